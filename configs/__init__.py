@@ -1,0 +1,1 @@
+"""The KinderMiner paper's experiments, as TOML."""

@@ -1,0 +1,1 @@
+"""Text to tokens, terms to queries, and building and querying Lucene."""

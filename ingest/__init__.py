@@ -1,0 +1,1 @@
+"""Dumps to dated JSONL documents, and downloads."""

@@ -1,0 +1,48 @@
+"""What the readers yield. A `Document` is one line of a corpus file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from litrank.ingest.dates import precision
+
+MAX_RECORD_BYTES = 200_000_000
+
+
+class Document(msgspec.Struct, gc=False):
+    """One paper. Each item of `abstract`, `body`, `keywords` and `mesh` is a block."""
+
+    id: str
+    date: str | None = None
+    date_precision: str | None = None
+    title: str = ""
+    abstract: Sequence[str] = ()
+    body: Sequence[str] = ()
+    journal: str | None = None
+    pmid: str | None = None
+    pmcid: str | None = None
+    doi: str | None = None
+    keywords: Sequence[str] = ()
+    mesh: Sequence[str] = ()
+    review: bool = False
+    preprint: bool = False
+    retracted: bool = False
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        self.date_precision = precision(self.date)
+
+
+class Deletion(NamedTuple):
+    """NLM's withdrawal of one version of a record."""
+
+    pmid: str
+    version: int
+
+
+class Skipped(NamedTuple):
+    """An article that could not be read, among others that could."""
+
+    name: str
+    cause: str

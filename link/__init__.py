@@ -1,0 +1,1 @@
+"""SEGOPubmed: abstracts linked to ontology terms."""

@@ -1,0 +1,1 @@
+"""KinderMiner: statistics, rankings, timelines, discovery and back-tests."""
