@@ -1,0 +1,34 @@
+"""Opening inputs, and writing files that appear whole or not at all."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from isal import igzip, isal_zlib
+
+PARTIAL = ".partial"
+READ_ERRORS = (igzip.BadGzipFile, EOFError, isal_zlib.error)
+
+
+def open_input(path: Path) -> BinaryIO:
+    """The bytes of a file, decompressed if its name ends in `.gz`. Damage raises `READ_ERRORS`."""
+    compressed = path.suffix.lower() in (".gz", ".tgz")
+    return cast(BinaryIO, igzip.open(path, "rb") if compressed else path.open("rb"))
+
+
+@contextmanager
+def write_atomically(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """Write under a temporary name, then rename. A durable file also survives a power cut."""
+    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL}")
+    try:
+        with partial.open("wb") as stream:
+            yield stream
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
