@@ -8,6 +8,11 @@ import msgspec
 from litrank.ingest.dates import precision
 
 MAX_RECORD_BYTES = 200_000_000
+PMID_LIMIT = 1 << 40
+
+
+def is_pmid(text: str) -> bool:
+    return text.isdecimal() and len(text) < 13 and int(text) > 0
 
 
 class Document(msgspec.Struct, gc=False):
@@ -32,6 +37,12 @@ class Document(msgspec.Struct, gc=False):
 
     def __post_init__(self) -> None:
         self.date_precision = precision(self.date)
+
+    @property
+    def url(self) -> str | None:
+        if self.pmid:
+            return f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/"
+        return self.pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/{self.pmcid}/"
 
 
 class Deletion(NamedTuple):

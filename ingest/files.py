@@ -19,10 +19,15 @@ def open_input(path: Path) -> BinaryIO:
     return cast(BinaryIO, igzip.open(path, "rb") if compressed else path.open("rb"))
 
 
+def partial_path(folder: Path) -> Path:
+    """A new name for unfinished work, which a later build may remove."""
+    return folder / f".{uuid.uuid4().hex}{PARTIAL}"
+
+
 @contextmanager
 def write_atomically(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """Write under a temporary name, then rename. A durable file also survives a power cut."""
-    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL}")
+    partial = partial_path(path.parent)
     try:
         with partial.open("wb") as stream:
             yield stream

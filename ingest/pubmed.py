@@ -8,12 +8,12 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from litrank.ingest import dates
-from litrank.ingest.document import Deletion, Document
+from litrank.ingest.document import Deletion, Document, is_pmid
 from litrank.ingest.errors import DataError
 
-ROOTS = frozenset(
-    {"PubmedArticleSet", "PubmedBookArticleSet", "BookDocumentSet", "MedlineCitationSet"}
-)
+_SETS = ("PubmedArticleSet", "PubmedBookArticleSet", "BookDocumentSet", "MedlineCitationSet")
+_ARTICLES = ("PubmedArticle", "PubmedBookArticle")
+ROOTS = frozenset(_SETS + _ARTICLES)
 MAX_RECORD_BYTES = 50_000_000
 
 _CITATIONS = ("MedlineCitation", "BookDocument")
@@ -31,7 +31,7 @@ _CHUNK_BYTES = 1 << 17
 
 def read_records(stream: BinaryIO) -> Iterator[Document | Deletion]:
     for element in _top_level_elements(stream):
-        if element.tag in ("PubmedArticle", "PubmedBookArticle"):
+        if element.tag in _ARTICLES:
             parts = _children(element)
             citation = parts.get("MedlineCitation", parts.get("BookDocument"))
             if citation is None:
@@ -45,9 +45,7 @@ def read_records(stream: BinaryIO) -> Iterator[Document | Deletion]:
 
 
 def _top_level_elements(stream: BinaryIO) -> Iterator[Element]:
-    parser = etree.XMLPullParser(
-        ["start"], tag=list(ROOTS), remove_comments=True, remove_pis=True
-    )
+    parser = etree.XMLPullParser(["start"], tag=_SETS, remove_comments=True, remove_pis=True)
     root = None
     pending_bytes = 0
     for chunk in _without_unused_lists(stream):
@@ -61,7 +59,8 @@ def _top_level_elements(stream: BinaryIO) -> Iterator[Element]:
             pending_bytes = 0
         if pending_bytes > MAX_RECORD_BYTES:
             raise DataError(f"a record is larger than the limit of {MAX_RECORD_BYTES:,} bytes")
-    yield from parser.close()
+    root = parser.close()
+    yield from root if root.tag in _SETS else [root]
 
 
 def _without_unused_lists(stream: BinaryIO) -> Iterator[bytes]:
@@ -152,7 +151,7 @@ def _blocks(element: Element | None, tag: str) -> list[str]:
 def _pmid_and_version(element: Element | None) -> tuple[str, int]:
     pmid = _text(element)
     version = "1" if element is None else element.get("Version", "1")
-    if not (pmid.isdecimal() and version.isdecimal()):
+    if not (is_pmid(pmid) and version.isdecimal() and len(version) < 5):
         raise DataError(f"a record has no valid PMID (found {pmid[:20]!r}); get the file again")
     return str(int(pmid)), int(version)
 
