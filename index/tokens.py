@@ -39,7 +39,9 @@ def searchable(folded: bytes) -> bytes:
     text = folded.translate(_LOWERED).replace(b"\0", BLOCK_BREAK)
     if len(text) > MAX_TOKEN_BYTES and max(map(len, text.split()), default=0) > MAX_TOKEN_BYTES:
         # Lucene would split a sequence this long, and its tail might spell a word.
-        return b" ".join(token[:MAX_TOKEN_BYTES].decode(errors="ignore").encode() for token in text.split())
+        return b" ".join(
+            token[:MAX_TOKEN_BYTES].decode(errors="ignore").encode() for token in text.split()
+        )
     return text
 
 

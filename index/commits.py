@@ -1,0 +1,82 @@
+"""Opening the published index: one Lucene commit, checked against damage."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from litrank.index.java import Java, cast, lucene, open_directory, using_lucene
+from litrank.ingest.errors import DataError
+from litrank.ingest.files import write_atomically
+from litrank.ingest.workspace import Workspace
+
+REBUILD = "if the index is damaged, `litrank index --rebuild` makes it again from the corpus"
+INPUTS_KEY = "litrank.inputs"
+
+
+class Input(msgspec.Struct, frozen=True):
+    """One corpus file of a commit."""
+
+    file: str
+    md5: str | None
+    records: int
+    corpus_file: str
+
+
+@dataclass(frozen=True)
+class Commit:
+    reader: Java
+    inputs: list[Input]
+
+
+def is_published(workspace: Workspace) -> bool:
+    return workspace.exists() and any(workspace.index.glob("segments_*"))
+
+
+@contextmanager
+def open_commit(workspace: Workspace) -> Iterator[Commit]:
+    """The newest commit, which stays as it is whatever a builder publishes meanwhile."""
+    if not is_published(workspace):
+        raise DataError(
+            f"{workspace.root}: no index here; build one with `litrank index PATH`, "
+            "or name another workspace with --workspace"
+        )
+    with using_lucene(workspace.index, REBUILD):
+        directory = open_directory(workspace.index)
+        reader = cast(
+            "index.StandardDirectoryReader", lucene("index.DirectoryReader").open(directory)
+        )
+        try:
+            segments = reader.getSegmentInfos()
+            _verify(workspace, directory, segments.files(True).toArray())
+            inputs = segments.getUserData().get(INPUTS_KEY)
+            yield Commit(reader, msgspec.json.decode(inputs, type=list[Input]))
+        finally:
+            reader.close()
+
+
+def _verify(workspace: Workspace, directory: Java, names: list[str]) -> None:
+    """Check each file's checksum, once for as long as its size and time stay the same.
+
+    Lucene alone would read a flipped bit in the postings as another document.
+    """
+    record = workspace.root / "verified.txt"
+    known = set()
+    with suppress(OSError):
+        known = set(record.read_text("latin-1").splitlines())
+    stamps = set()
+    for name in names:
+        with suppress(FileNotFoundError):  # Already open here, but a builder has moved on.
+            status = (workspace.index / name).stat()
+            stamp = f"{name} {status.st_size} {status.st_mtime_ns}"
+            if stamp not in known:
+                stream = directory.openInput(name, lucene("store.IOContext").READONCE)
+                try:
+                    lucene("codecs.CodecUtil").checksumEntireFile(stream)
+                finally:
+                    stream.close()
+            stamps.add(stamp)
+    if not stamps <= known:
+        with suppress(OSError), write_atomically(record, durable=False) as output:
+            output.write("\n".join(sorted(stamps)).encode())

@@ -1,0 +1,119 @@
+"""Parts: small Lucene indexes that workers build side by side, and that a rerun does not repeat."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from litrank.index import java
+from litrank.index.java import lucene, open_directory, using_lucene
+from litrank.index.schema import LuceneDocument
+from litrank.index.tokens import MAX_TOKEN_BYTES
+from litrank.ingest.corpus import CorpusReader
+from litrank.ingest.errors import DataError
+from litrank.ingest.files import partial_path
+from litrank.ingest.resolve import merge
+from litrank.ingest.workspace import Workspace
+
+RESUME = "finished work is kept, so mend that and run the same command again"
+TICK_RECORDS = 500
+
+_PART_BYTES = 1_500_000_000
+_LEAST_PART_BYTES = 20_000_000
+_MOST_BUFFER = 1 << 30
+
+
+@dataclass(frozen=True)
+class Part:
+    workspace: Workspace
+    name: str
+    plan: NDArray[np.void]
+    files: Sequence[str]
+    memory: int
+
+    @property
+    def path(self) -> Path:
+        return self.workspace.staging / self.name
+
+    @property
+    def ticks(self) -> Path:
+        """Grows by a byte every `TICK_RECORDS`: progress that any host can report."""
+        return self.path.with_suffix(".ticks")
+
+    def build(self) -> None:
+        if self.path.exists():  # A cluster may run a task twice.
+            return
+        buffer = min(_MOST_BUFFER, self.memory // 3)
+        java.start(heap=max(2 * buffer, min(self.memory * 2 // 3, 4 << 30)))
+        partial = partial_path(self.workspace.staging)
+        try:
+            with using_lucene(self.workspace.staging, RESUME):
+                self._write(partial, buffer)
+            if not self.path.exists():
+                partial.rename(self.path)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+    def _write(self, path: Path, buffer: int) -> None:
+        config = lucene("index.IndexWriterConfig")(
+            lucene("analysis.core.WhitespaceAnalyzer")(MAX_TOKEN_BYTES + 1)
+        )
+        # One large buffer gives one large segment, with no merging to pay for.
+        config.setRAMBufferSizeMB(buffer / (1 << 20))
+        config.setMergePolicy(lucene("index.NoMergePolicy").INSTANCE)
+        config.setUseCompoundFile(False)
+        writer = lucene("index.IndexWriter")(open_directory(path), config)
+        try:
+            papers = self._add_papers(writer)
+            writer.commit()
+            if writer.getDocStats().numDocs != papers:
+                raise DataError(f"{path}: Lucene did not keep all {papers:,} documents; {RESUME}")
+        finally:
+            writer.rollback()
+
+    def _add_papers(self, writer: java.Java) -> int:
+        lucene_document = LuceneDocument()
+        reader = CorpusReader(self.workspace)
+        rows = (
+            row
+            for start in range(0, len(self.plan), 4096)
+            for row in self.plan[start : start + 4096].tolist()
+        )
+        papers = 0
+        with self.ticks.open("wb", buffering=0) as ticks:
+            for papers, (paper, records) in enumerate(groupby(rows, itemgetter(0)), 1):
+                places = [(self.files[file], row) for _, file, row, _ in records]
+                document = merge(paper, [reader.read(*place) for place in places])
+                stored = str(paper) + "".join([f" {name} {row}" for name, row in places])
+                writer.addDocument(lucene_document.filled(document, paper, stored))
+                if papers % TICK_RECORDS == 0:
+                    ticks.write(b".")
+        return papers
+
+
+def split_into_parts(
+    workspace: Workspace, plan: NDArray[np.void], files: Sequence[str], workers: int, memory: int
+) -> list[Part]:
+    """Parts of equal size, as many for each worker, so that all finish together."""
+    if not len(plan):
+        return []
+    ends = np.cumsum(plan["size"], dtype=np.int64)
+    total = int(ends[-1])
+    count = min(workers * -(-total // (workers * _PART_BYTES)), max(1, total // _LEAST_PART_BYTES))
+    cuts = {0, len(plan)}
+    for cut in ends.searchsorted(np.arange(1, count) * (total // count)):
+        while 0 < cut < len(plan) and plan["paper"][cut] == plan["paper"][cut - 1]:
+            cut += 1
+        cuts.add(int(cut))
+    parts = []
+    for start, end in pairwise(sorted(cuts)):
+        digest = hashlib.sha256(" ".join(files).encode())
+        digest.update(plan[start:end].data)
+        parts.append(Part(workspace, digest.hexdigest()[:32], plan[start:end], files, memory))
+    return parts

@@ -1,0 +1,102 @@
+"""How a document is laid out in Lucene.
+
+`contents` holds title, abstract and body in that order, with a mark after each of the first two.
+A default search is thus one plain phrase query, and a search in fewer fields keeps to the marks.
+"""
+
+import zlib
+from collections.abc import Sequence
+
+from litrank.index.java import Java, lucene
+from litrank.index.tokens import fold, searchable, symbol_words
+from litrank.ingest.document import PMID_LIMIT, Document
+
+CONTENT_FIELDS = ("title", "abstract", "body")
+FIELDS = (*CONTENT_FIELDS, "keywords", "mesh")
+HEADINGS = ("title", "keywords", "mesh")
+SECTION_MARKS = ("#", "$")
+KINDS = {"reviews": "review", "preprints": "preprint", "retracted": "retracted"}
+UNDATED = "-"
+
+_CONTENTS = b"%%b %b %%b %b %%b" % tuple(mark.encode() for mark in SECTION_MARKS)
+
+
+def symbol_tag(field: str, word: str) -> str:
+    """The term in `tags` which says that a word is written as a symbol in a field."""
+    return f"{field[0]}:{word}"
+
+
+def blocks_of(document: Document, field: str) -> Sequence[str]:
+    return (document.title,) if field == "title" else getattr(document, field)
+
+
+_SYMBOL_PREFIXES = [(f" {symbol_tag(field, '')}".encode(), field in HEADINGS) for field in FIELDS]
+
+
+class LuceneDocument:
+    """One Lucene document, filled again for each paper: making Java objects is slow."""
+
+    def __init__(self) -> None:
+        self._id = _field("id", "DOCS", stored=True)
+        self._date = _field("date", "DOCS")
+        self._tags = _field("tags", "DOCS", tokenized=True)
+        self._contents, self._keywords, self._mesh = (
+            _field(name, "DOCS_AND_FREQS_AND_POSITIONS", tokenized=True)
+            for name in ("contents", "keywords", "mesh")
+        )
+        self._places = _field("places", "NONE", stored=True)
+        self._paper = lucene("document.LongPoint")("paper", 0)
+        self._order = lucene("document.NumericDocValuesField")(
+            "order", 0, signature="(Ljava/lang/String;J)V"
+        )
+        fields = list(vars(self).values())
+        self._document = lucene("document.Document")()
+        for field in fields:
+            self._document.add(field)
+
+    def filled(self, document: Document, paper: int, places: str) -> Java:
+        texts = [
+            fold(blocks)
+            for blocks in (
+                (document.title,),
+                document.abstract,
+                document.body,
+                document.keywords,
+                document.mesh,
+            )
+        ]
+        title, abstract, body, keywords, mesh = map(searchable, texts)
+        tags = [kind.encode() for kind in KINDS.values() if getattr(document, kind)]
+        for text, (prefix, heading) in zip(texts, _SYMBOL_PREFIXES, strict=True):
+            if text and (words := symbol_words(text, heading=heading)):
+                tags.append(prefix + prefix.join(set(words)).lower())
+        self._id.setStringValue(document.id[:1000])
+        self._date.setStringValue(document.date or UNDATED)
+        self._tags.setStringValue(b" ".join(tags).decode())
+        self._contents.setStringValue((_CONTENTS % (title, abstract, body)).decode())
+        self._keywords.setStringValue(keywords.decode())
+        self._mesh.setStringValue(mesh.decode())
+        self._places.setStringValue(places)
+        self._paper.setLongValue(paper)
+        self._order.setLongValue(_order(document, paper))
+        return self._document
+
+
+def _order(document: Document, paper: int) -> int:
+    """Earliest first, then by id: an order that does not depend on how the index was built."""
+    day = int((document.date or "9999").replace("-", "").ljust(8, "0"))
+    return day << 36 | (
+        paper % (1 << 36) if paper < PMID_LIMIT else zlib.crc32(document.id.encode())
+    )
+
+
+def _field(name: str, index_options: str, *, tokenized: bool = False, stored: bool = False) -> Java:
+    kind = lucene("document.FieldType")()
+    kind.setIndexOptions(getattr(lucene("index.IndexOptions"), index_options))
+    kind.setTokenized(tokenized)
+    kind.setStored(stored)
+    kind.setOmitNorms(True)  # Nothing is scored.
+    signature = (
+        "(Ljava/lang/String;Ljava/lang/CharSequence;Lorg/apache/lucene/index/IndexableFieldType;)V"
+    )
+    return lucene("document.Field")(name, "", kind, signature=signature)

@@ -1,0 +1,134 @@
+"""The one primitive: from queries to sets of documents, and to the documents themselves."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from litrank.index.cache import cached
+from litrank.index.commits import Commit, open_commit
+from litrank.index.java import Java, lucene
+from litrank.index.queries import Query, to_lucene
+from litrank.index.schema import UNDATED
+from litrank.index.sets import Counts, DocumentSets, Mask, pack, unpack
+from litrank.ingest.corpus import CorpusReader
+from litrank.ingest.document import Document
+from litrank.ingest.resolve import merge
+from litrank.ingest.workspace import Workspace
+
+BLOCK_QUERIES = 1024
+
+
+@dataclass(frozen=True)
+class Segment:
+    id: str
+    base: int
+    context: Java
+
+
+def segments_of(reader: Java) -> list[Segment]:
+    infos = reader.getSegmentInfos()
+    return [
+        Segment(bytes(infos.info(number).info.getId().tostring()).hex(), leaf.docBase, leaf)
+        for number, leaf in enumerate(reader.leaves().toArray())
+    ]
+
+
+@contextmanager
+def open_searcher(workspace: Workspace) -> Iterator["Searcher"]:
+    with open_commit(workspace) as commit:
+        yield Searcher(workspace, commit)
+
+
+class Searcher:
+    def __init__(self, workspace: Workspace, commit: Commit) -> None:
+        self.inputs = commit.inputs
+        self.size: int = commit.reader.maxDoc()
+        """One more than the highest document number."""
+        self._workspace = workspace
+        self._reader = commit.reader
+        self._segments = segments_of(commit.reader)
+        self._corpus = CorpusReader(workspace)
+        self._searcher = lucene("search.IndexSearcher")(
+            commit.reader, signature="(Lorg/apache/lucene/index/IndexReader;)V"
+        )
+        self._searcher.setQueryCache(None)
+
+    def mask(self, query: Query) -> Mask:
+        """The live documents that match."""
+        mask: Mask = self._sets([query]).mask(self.size) & self._live
+        return mask
+
+    def sets(self, queries: Sequence[Query], within: Mask) -> Iterator[DocumentSets]:
+        """Each query's documents inside a `mask`, a block of queries at a time to bound memory."""
+        for start in range(0, len(queries), BLOCK_QUERIES):
+            yield self._sets(queries[start : start + BLOCK_QUERIES]).within(within)
+
+    def counts(self, queries: Sequence[Query], within: Mask) -> Counts:
+        sizes = [block.sizes for block in self.sets(queries, within)]
+        return np.concatenate([np.empty(0, np.int64), *sizes])
+
+    def count(self, query: Query) -> int:
+        return int(self._searcher.count(to_lucene(query)))
+
+    def years(self) -> range:
+        """Years that cover every dated document."""
+        years = []
+        for segment in self._segments:
+            terms = segment.context.reader().terms("date")
+            dates = terms.iterator()
+            if dates.next().utf8ToString() != UNDATED or dates.next():  # Its mark sorts first.
+                years += [int(date.utf8ToString()[:4]) for date in (dates.term(), terms.getMax())]
+        return range(min(years), max(years) + 1) if years else range(0)
+
+    def documents(self, query: Query, limit: int | None = None) -> list[Document]:
+        """The matching documents, earliest first."""
+        field = lucene("search.SortField")("order", lucene("search.SortField$Type").LONG)
+        found = self._searcher.search(
+            to_lucene(query), limit or max(1, self.count(query)), lucene("search.Sort")(field)
+        )
+        stored = self._reader.storedFields()
+        numbers = [hit.doc for hit in found.scoreDocs]
+        documents = {}
+        for number in sorted(numbers):  # Neighbours in the index are neighbours in the corpus.
+            paper, *places = stored.document(number).get("places").split()
+            records = [
+                self._corpus.read(name, int(row))
+                for name, row in zip(places[::2], places[1::2], strict=True)
+            ]
+            documents[number] = merge(int(paper), records)
+        return [documents[number] for number in numbers]
+
+    def _sets(self, queries: Sequence[Query]) -> DocumentSets:
+        @cache
+        def weights() -> list[Java]:
+            searcher, mode = self._searcher, lucene("search.ScoreMode").COMPLETE_NO_SCORES
+            return [
+                searcher.createWeight(searcher.rewrite(to_lucene(query)), mode, 1.0)
+                for query in queries
+            ]
+
+        def search(segment: Segment) -> bytes:
+            scorers = (weight.scorer(segment.context) for weight in weights())
+            return pack(None if scorer is None else scorer.iterator() for scorer in scorers)
+
+        key = repr(list(queries)).encode()
+        packed = [
+            (segment.base, cached(self._workspace, segment.id, key, partial(search, segment)))
+            for segment in self._segments
+        ]
+        return unpack(len(queries), packed)
+
+    @cached_property
+    def _live(self) -> Mask:
+        live = np.ones(self.size, bool)
+        for segment in self._segments if self._reader.hasDeletions() else ():
+            bits = segment.context.reader().getLiveDocs()
+            if bits is not None:
+                deleted = lucene("util.FixedBitSet").copyOf(bits)
+                deleted.flip(0, bits.length())
+                packed = pack([lucene("util.BitSetIterator")(deleted, 0)])
+                live[unpack(1, [(segment.base, packed)]).documents] = False
+        return live

@@ -1,0 +1,90 @@
+"""What is wrong with a term list."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from litrank.index.queries import AnyOf, Phrase, Query, any_of, phrases
+from litrank.index.search import Searcher
+from litrank.index.sets import Mask
+from litrank.index.term_lists import Entry, looks_like_date
+from litrank.index.terms import Matching, is_expression
+from litrank.index.words import is_ambiguous_symbol, symbol_token
+from litrank.ingest.errors import UsageError
+
+
+class Finding(NamedTuple):
+    """One synonym of one entry."""
+
+    target: str
+    synonym: str
+    tokens: str
+    hits: int | None
+    flags: str
+
+
+class _Synonym(NamedTuple):
+    entry: int
+    name: str
+    whole: Query | None
+    query: Query | None
+    problem: str = ""
+
+
+def check_terms(
+    searcher: Searcher, mask: Mask, entries: Sequence[Entry], matching: Matching, key: Query | None
+) -> Iterator[Finding]:
+    synonyms = [
+        found for at, entry in enumerate(entries) for found in _synonyms(at, entry, matching)
+    ]
+    queries = list(dict.fromkeys(synonym.query for synonym in synonyms if synonym.query))
+    hits = dict(zip(queries, searcher.counts(queries, mask).tolist(), strict=True))
+    entries_of = Counter(whole for _, whole in {(found.entry, found.whole) for found in synonyms})
+    terms_of = Counter(query for query, _ in {(found.query, found.whole) for found in synonyms})
+    key_phrases = [phrase.padded for phrase in phrases(key or AnyOf(()))]
+    for entry, name, whole, query, problem in synonyms:
+        if query is None:
+            yield Finding(entries[entry].name, name, "", None, problem)
+            continue
+        searched = [phrase.padded for phrase in phrases(query)]
+        flags = {
+            "no hits": not hits[query],
+            "ordinary word": is_ambiguous_symbol(name),
+            "duplicate": entries_of[whole] > 1,
+            "shared synonym": terms_of[query] > 1,
+            "contains key phrase": any(part in text for part in key_phrases for text in searched),
+            "looks like a date": looks_like_date(name),
+        }
+        raised = "; ".join(flag for flag, holds in flags.items() if holds)
+        yield Finding(entries[entry].name, name, "|".join(searched).strip(), hits[query], raised)
+
+
+def mostly_prose(searcher: Searcher, names: Sequence[str]) -> list[str]:
+    """The symbols among the names that this corpus writes mostly as ordinary words."""
+    return [
+        name
+        for name in names
+        if (token := symbol_token(name))
+        and (len(token) == 1 or _symbol_share(searcher, token) < 0.5)
+        and is_ambiguous_symbol(name)  # Last, as it loads a dictionary.
+    ]
+
+
+def _symbol_share(searcher: Searcher, token: str) -> float:
+    as_symbol = searcher.count(Phrase((token,), symbol=True))
+    return as_symbol / max(1, searcher.count(Phrase((token,))))
+
+
+def _synonyms(position: int, entry: Entry, matching: Matching) -> Iterator[_Synonym]:
+    try:
+        whole = matching.parse(entry.term)
+    except UsageError as error:
+        yield _Synonym(position, entry.term, None, None, str(error))
+        return
+    if is_expression(entry.term):
+        yield _Synonym(position, entry.term, whole, whole)
+        return
+    for name in dict.fromkeys(matching.synonyms(entry.term)):
+        found = matching.phrases(name)
+        query = any_of(found) if found else None
+        yield _Synonym(position, name, whole, query, "cannot search: no letter or digit")
