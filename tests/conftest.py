@@ -1,6 +1,15 @@
+import json
+import logging
+import os
+import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+import litrank
+from litrank.commands.main import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -11,3 +20,78 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def nlm_files():
+    folder = ROOT / "data" / "demo"
+    if len(list(folder.glob("pubmed*.xml.gz"))) != 2:
+        pytest.skip("needs the two NLM files that `make demo-data` fetches")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def indexed(tmp_path_factory):
+    """Index records (dicts with id, date, title, abstract) in a new workspace, and return it."""
+
+    def build(records, **options):
+        folder = tmp_path_factory.mktemp("indexed")
+        corpus = folder / "records.jsonl"
+        corpus.write_text("".join(json.dumps(record) + "\n" for record in records))
+        litrank.index(corpus, workspace=folder / "workspace", **options)
+        return folder / "workspace"
+
+    return build
+
+
+@pytest.fixture
+def run(monkeypatch, capfd, tmp_path):
+    """Run a command in this process, in an empty folder, and check its exit code."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("LITRANK_WORKSPACE", raising=False)
+
+    def invoke(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["litrank", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        logging.getLogger("litrank").handlers.clear()
+        out, err = capfd.readouterr()
+        assert (stopped.value.code or 0) == code, err
+        return SimpleNamespace(out=out, err=err)
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The command line of the installed program, for what needs a process of its own."""
+    return [str(Path(sys.executable).with_name("litrank"))]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails the test if it asks for anything but its own file, or a script throws."""
+    page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
+    faults = []
+
+    def record(request):
+        if not request.is_navigation_request() and not request.url.startswith("data:"):
+            faults.append(request.url)
+
+    page.on("request", record)
+    page.on("pageerror", faults.append)
+    yield page
+    page.close()
+    assert not faults

@@ -1,0 +1,3 @@
+from litrank.commands.main import main
+
+main()

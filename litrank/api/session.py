@@ -1,0 +1,161 @@
+"""One question to one index: its options read, its documents chosen, its provenance kept."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from litrank import __version__
+from litrank.api.options import QueryOptions, RankOptions, TermList, refuse_unknown
+from litrank.index.aliases import read_aliases
+from litrank.index.queries import phrases
+from litrank.index.schema import CONTENT_FIELDS, FIELDS, KINDS
+from litrank.index.scope import Scope, Window
+from litrank.index.search import Searcher, open_searcher
+from litrank.index.sets import Mask
+from litrank.index.term_lists import Entry, read_terms
+from litrank.index.terms import Matching, Term, parse_list, parse_term
+from litrank.ingest.checksums import md5_of
+from litrank.ingest.errors import UsageError, notice
+from litrank.ingest.workspace import Workspace
+from litrank.ingest.written_dates import parse_date
+from litrank.rank.criteria import Criteria
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass
+class Session:
+    searcher: Searcher
+    scope: Scope
+    matching: Matching
+    provenance: dict[str, Any] = field(repr=False)
+
+    @cached_property
+    def mask(self) -> Mask:
+        """The documents that all four counts are taken from."""
+        if self.scope.window:
+            left_out = {
+                "undated": self.searcher.count(self.scope.undated()),
+                "vaguely_dated": self.searcher.count(
+                    self.scope.dated(self.scope.window.straddling())
+                ),
+            }
+            self.provenance["left_out"] = left_out
+            if any(left_out.values()):
+                notice(
+                    "the window leaves out {undated:,} undated document(s), and {vaguely_dated:,} "
+                    "dated only by a year or month that lies partly outside it".format(**left_out)
+                )
+        return self.searcher.mask(self.scope.query())
+
+    def term(self, role: str, text: str) -> Term:
+        """Parse a term, and record it under its role."""
+        self.provenance[role] = text
+        term = parse_term(text, self.matching)
+        for phrase in phrases(term.query):
+            if phrase.symbol:
+                notice(f"--symbols: '{phrase.tokens[0]}' counts only where written as a symbol")
+        return term
+
+    def key_phrase(self, text: str) -> Term:
+        key = self.term("key_phrase", text)
+        if not self.searcher.counts([key.query], self.mask).any():
+            notice(f"{text!r} matches no document; check its spelling, the window and the filters")
+        return key
+
+    def entries(self, role: str, source: TermList, column: str | None) -> list[Entry]:
+        """Read a term list, and record it under its role."""
+        entries = read_terms(source, column)
+        self.provenance[role] = {
+            "file": Path(source).name if isinstance(source, str | Path) else None,
+            "column": column,
+            "terms": len(entries),
+            "sha256_of_terms": hashlib.sha256(msgspec.json.encode(entries)).hexdigest(),
+        }
+        return entries
+
+    def terms(self, role: str, source: TermList, column: str | None) -> list[Term]:
+        return parse_list(self.entries(role, source, column), self.matching)
+
+    def criteria(self, options: RankOptions) -> Criteria:
+        given: dict[str, Any] = {
+            name: value for name, value in options.items() if hasattr(Criteria, name)
+        }
+        criteria = Criteria(**given)
+        self.provenance["options"] |= asdict(criteria)
+        return criteria
+
+    def result(self, table: "pd.DataFrame", **options: object) -> "pd.DataFrame":
+        """The table as the API returns it, with what produced it in `attrs["provenance"]`."""
+        self.provenance["options"] |= options
+        table = table.reset_index(drop=True)
+        table.attrs["provenance"] = self.provenance
+        return table
+
+
+@contextmanager
+def open_session(
+    command: str, options: QueryOptions, accepted: type = QueryOptions
+) -> Iterator[Session]:
+    refuse_unknown(command, options, accepted)
+    window = Window(_date("--from", options.get("since")), _date("--until", options.get("until")))
+    fields = _chosen("--fields", options.get("fields"), FIELDS) or CONTENT_FIELDS
+    exclude = _chosen("--exclude", options.get("exclude"), tuple(KINDS))
+    synonyms, within = options.get("synonyms"), options.get("within")
+    matching = Matching(
+        fields,
+        options.get("symbols", False),
+        options.get("plurals", False),
+        read_aliases(Path(synonyms)) if synonyms else {},
+    )
+    scope = Scope(window, exclude, None if within is None else matching.parse(within))
+    hindsight = [
+        name for name in ("mesh", "retracted") if window.until and name in fields + exclude
+    ]
+    if hindsight:
+        notice(f"hindsight: '{', '.join(hindsight)}' draws on what was known only after the window")
+    workspace = Workspace.at(options.get("workspace"))
+    with open_searcher(workspace) as searcher:
+        provenance = {
+            "version": __version__,
+            "command": command,
+            "window": {"from": window.since, "until": window.until},
+            "options": {
+                "fields": list(fields),
+                "exclude": list(exclude),
+                "within": within,
+                "symbols": matching.symbols,
+                "plurals": matching.plurals,
+                "synonyms": synonyms
+                and {"file": Path(synonyms).name, "md5": md5_of(Path(synonyms))},
+            },
+            "hindsight": hindsight,
+            "inputs": [{"file": source.file, "md5": source.md5} for source in searcher.inputs],
+        }
+        yield Session(searcher, scope, matching, provenance)
+
+
+def _date(option: str, text: str | int | None) -> str | None:
+    try:
+        return None if text is None else parse_date(str(text))
+    except ValueError as error:
+        raise UsageError(f"{option} {text}: {error}; write 2004, 2004-06 or 2004-06-15") from None
+
+
+def _chosen(
+    option: str, given: str | Iterable[str] | None, known: Sequence[str]
+) -> tuple[str, ...]:
+    """Names from a fixed set, in its order. Commas separate them, and a final s is optional."""
+    text = given if isinstance(given, str) else ",".join(given or ())
+    names = {name.removesuffix("s"): name for name in text.lower().replace(",", " ").split()}
+    chosen = tuple(name for name in known if names.pop(name.removesuffix("s"), None))
+    if names:
+        raise UsageError(f"{option} {', '.join(names.values())}: choose from {', '.join(known)}")
+    return chosen

@@ -1,0 +1,69 @@
+"""The `litrank` program."""
+
+import logging
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+import litrank
+from litrank.commands import building, downloads, querying, ranking
+from litrank.commands.options import Command
+
+COMMANDS: list[Command] = [
+    downloads.download,
+    building.ingest,
+    building.index,
+    querying.info,
+    querying.count,
+    ranking.rank,
+    querying.evidence,
+    querying.check,
+    ranking.timeline,
+    ranking.discover,
+]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Loading rich would double the time of --help.
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in COMMANDS:
+    app.command()(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"litrank {litrank.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Mine PubMed, PMC or your own corpus, offline."""
+
+
+def main() -> None:
+    notices = logging.StreamHandler()
+    notices.setFormatter(logging.Formatter("note: %(message)s"))
+    logging.getLogger("litrank").addHandler(notices)
+    try:
+        app(prog_name="litrank")
+    except litrank.LitrankError as error:
+        _fail(str(error), error.exit_code)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}; mend that and run the same command again", 1)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    for line in message.splitlines():
+        typer.echo(f"error: {line}", err=True)
+    sys.exit(exit_code)
