@@ -14,7 +14,6 @@ from litrank.ingest.tables import heading, list_columns, naming
 # By preference: beside a symbol, `name` is a description.
 _NAME_HEADINGS = ("symbol", "term", "target", "gene", "drug", "name")
 _ALIAS_HEADING = re.compile(r"alias|synonym|^prev(?:ious)? symbol")
-_ID = re.compile(r"[A-Za-z]?[0-9]+|.*[:_][0-9]+|[0-9]+_.*|[A-Za-z]+(?:0[0-9]+|[0-9]{5,})")
 _LIST_MARK = re.compile(r";|,(?![0-9])")
 _NO_ALIAS = frozenset(("", "-", "NA", "N/A", "#N/A", "NULL", "NaN"))
 
@@ -77,11 +76,7 @@ def _columns(table: NameTable, headings: list[str]) -> tuple[int, list[int]]:
                     return place, others
     if table.width == 1:
         return 0, []
-    if headings:
-        has_ids = headings[0].split()[-1:] in (["id"], ["cui"], ["identifier"], ["accession"])
-    else:
-        has_ids = all(_ID.fullmatch(cells[0]) for _, cells in table.rows)
-    if table.width == 2 and has_ids:
+    if table.width == 2 and table.holds_ids(0):
         return 1, []
     if table.width == 2 and (others or not headings):
         return (1, [0]) if others == [0] else (0, [1])

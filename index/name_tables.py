@@ -25,6 +25,7 @@ _WORD = "|".join(TERM_HEADINGS) + (
     "|hgnc|official|approved|generic|preferred|search"
 )
 _HEADING = re.compile(rf"(?:(?:{_WORD})s? ?){{1,3}}|(?:\w+ )?id")
+_IDENTIFIER = re.compile(r"[A-Za-z]?[0-9]+|.*[:_][0-9]+|[0-9]+_.*|[A-Za-z]+(?:0[0-9]+|[0-9]{5,})")
 _ONE_CELL = re.compile(rf"{QUOTED_CELL}[ ,;\t]*")
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 
@@ -40,6 +41,12 @@ class NameTable:
     @property
     def width(self) -> int:
         return len(self.rows[0][1])
+
+    def holds_ids(self, place: int) -> bool:
+        if self.header:
+            last_word = heading(self.header[place]).rpartition(" ")[2]
+            return last_word in ("id", "identifier", "cui", "accession")
+        return all(_IDENTIFIER.fullmatch(cells[place]) for _, cells in self.rows)
 
 
 def display_name(path: Path) -> str:
@@ -57,13 +64,18 @@ def read_name_table(path: Path, column: str | None = None) -> NameTable:
     else:
         with open_bytes(path) as stream:
             text = decode(stream, name)
-    lines = _INVISIBLE.sub("", text).split("\n")
+    lines = _INVISIBLE.sub("", text).replace("\xa0", " ").split("\n")
     if re.fullmatch(r'"?sep=.?"?\s*', lines[0]):  # a hint for Excel
         lines[0] = ""
     is_table = suffix in (".csv", ".tsv", ".tab") or column is not None
-    if separator := _separator(lines, column, is_table, suffix == ".csv"):
+    if separator := _separator(lines, column, is_table):
         rows = list(split_rows((line + "\n" for line in lines), separator))
         return _table(name, rows, column, separator)
+    if tabbed := [number for number, line in enumerate(lines, 1) if "\t" in line.strip()]:
+        raise DataError(
+            f"line {tabbed[0]}: has a tab, but most lines have none; "
+            "write ID<TAB>name on every line, or only names"
+        )
     if is_table:
         return _table(name, _one_column(lines), column)
     return _plain_list(name, lines)
@@ -77,6 +89,8 @@ def _plain_list(name: str, lines: list[str]) -> NameTable:
         raise DataError("the list is empty; write one name a line")
     if heading(first := rows[0][1][0]) in TERM_HEADINGS:
         notice(f"{name}: {first!r} is read as a name; if it is a heading, delete that line")
+    if all(re.match(r"[A-Za-z]+[:_]?[0-9]{4,}[,;]", cells[0]) for _, cells in rows):
+        notice(f"{name}: each whole line is read as a name; if this is a table, give --column 2")
     return NameTable(name, None, rows)
 
 
@@ -97,7 +111,7 @@ def _unquoted(line: str) -> str:
     return found[1].replace('""', '"').strip() if found else line
 
 
-def _separator(lines: list[str], column: str | None, is_table: bool, is_csv: bool) -> str | None:
+def _separator(lines: list[str], column: str | None, is_table: bool) -> str | None:
     """What divides the columns, or None if there is only one."""
     start = [(n, line) for n, line in enumerate(lines[: 4 * HEADER_LINES], 1) if line.strip()]
     headerless = None
@@ -107,14 +121,15 @@ def _separator(lines: list[str], column: str | None, is_table: bool, is_csv: boo
         rows = [(n, cells) for n, line in start if any(cells := split_line(line, separator))]
         wide = [_filled(cells) > 1 for _, cells in rows]
         at = _find_header(rows, column)
-        if at is not None and wide[at]:
+        # A lone heading may have an unnamed column of row numbers before it.
+        if at is not None and (wide[at] or (not rows[at][1][0] and all(wide[at + 1 :]))):
             # In a plain list, a name such as `drug, oral` is no header.
             if is_table or separator == "\t" or (all(wide[at:]) and wide[at + 1 :]):
                 return separator
         elif separator == "\t":
             if 2 * sum(wide) > len(wide):
                 headerless = separator
-        elif is_csv and at is None and any(wide) and all(wide[wide.index(True) :]):
+        elif is_table and at is None and any(wide) and all(wide[wide.index(True) :]):
             headerless = headerless or (separator if 2 * sum(wide) > len(wide) else None)
     return headerless
 

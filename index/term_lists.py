@@ -11,9 +11,10 @@ from litrank.ingest.errors import DataError, UsageError, notice
 from litrank.ingest.tables import heading, list_columns, naming
 
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
-# `Oct-4` and `Dec-1` are names that people write; a spreadsheet writes `Oct-04`.
+# `Oct-4` and `OCT-11` are names that people write; a spreadsheet writes `Oct-04`.
 _DATE = re.compile(
-    rf"[0-9]{{1,2}}(?:[-/]|\. ?){_MONTH}[st]?\.?(?:-[0-9]{{2,4}})?|{_MONTH}-[0-9]{{2}}"
+    rf"[0-9]{{1,2}}(?:[-/]|\. ?){_MONTH}[st]?\.?(?:-[0-9]{{2,4}})?"
+    rf"|{_MONTH}-0[0-9]|(?:mar|sep)-1[0-9]"
     r"|(?:[0-9]{1,2}([/.])[0-9]{1,2}\1[12][0-9]{3}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"
     r"|[12][0-9]{3}[-/][01][0-9][-/][0-3][0-9])(?: 00:00:00)?",
     re.IGNORECASE,
@@ -77,8 +78,8 @@ def _entries(table: NameTable, column: str | None) -> list[Entry]:
         return [Entry(cells[0], cells[0]) for _, cells in table.rows]
     place = _term_column(table, column)
     is_lexicon = table.width == 2 and place == 1
-    ids = [at for at, name in enumerate(table.header or ()) if heading(name).split()[-1:] == ["id"]]
-    id_place = 0 if is_lexicon else next((at for at in ids if at != place), None)
+    ids = (at for at in range(table.width) if at != place and table.holds_ids(at))
+    id_place = 0 if is_lexicon else next(ids, None)
     entries = [
         Entry(
             _first_synonym(term) if is_lexicon else term,
@@ -110,7 +111,7 @@ def _term_column(table: NameTable, column: str | None) -> int:
     if table.width == 2 and not all(_NUMBER.fullmatch(cells[1]) for _, cells in table.rows):
         # Beside `gene symbol`, the second column is more likely a description than the terms.
         named = [name.removesuffix("s").endswith(TERM_HEADINGS) for name in headings]
-        if named != [True, False]:
+        if named != [True, False] and (table.holds_ids(0) or not table.holds_ids(1)):
             return 1
     raise UsageError(
         f"{table.name}: cannot tell which column holds the terms ({first_row}); "

@@ -33,6 +33,8 @@ __all__ = ["SUFFIXES", "CorpusLayout", "read_corpus"]
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson")
 SUFFIXES = (*_JSON_SUFFIXES, ".csv", ".tsv")
+# A JSONL file with its text under another key should not be read to its end to say so.
+_LINES_TO_SHOW_TEXT = 10_000
 
 _Record = tuple[int, tuple[str, ...], Sequence[Any]]
 """A line number, the names of the columns and their values."""
@@ -60,6 +62,8 @@ def read_corpus(path: Path, layout: CorpusLayout) -> Iterator[Document]:
             document = make(values)
         except (DataError, ValueError) as error:
             raise DataError(f"line {number}: {error}") from None
+        if number == _LINES_TO_SHOW_TEXT and not find_columns(tuple(names), layout).has_text:
+            _check_columns(tuple(names), layout)
         yield document
     if not names:
         raise DataError("there are no records; check that the export finished")

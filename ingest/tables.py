@@ -85,8 +85,9 @@ def split_rows(lines: Iterable[str], separator: str, start: int = 1) -> Iterator
 
     def remembered() -> Iterator[str]:
         nonlocal last_line
-        for last_line in lines:
-            yield last_line
+        for line in lines:
+            last_line = line
+            yield line
         last_line = ""
 
     csv.field_size_limit(MAX_RECORD_BYTES)
@@ -104,6 +105,11 @@ def split_rows(lines: Iterable[str], separator: str, start: int = 1) -> Iterator
                     "or copy the file again if it was cut short"
                 ) from None
             cells = split_line(last_line, separator)
+        if separator == "\t" and start + reader.line_num > number + 1:
+            # TSV is often written without quoting, where two stray quotes would join whole rows.
+            tabs = len(cells) - 1
+            if any("\n" in cell and cell.count("\t") >= tabs > 0 for cell in cells):
+                raise DataError(f"line {number}: a quote is not closed in its row; close it")
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield number, cells

@@ -25,7 +25,7 @@ def read_sheets(path: Path) -> dict[str, list[Row]]:
         with warnings.catch_warnings(action="ignore"):
             for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
                 # Some programs record a wrong size, which would hide rows.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 texts = ([_text(value) for value in row] for row in sheet.values)
                 rows = [(number, cells) for number, cells in enumerate(texts, 1) if any(cells)]
                 if rows and sheet.sheet_state == "visible":
@@ -41,4 +41,4 @@ def _text(value: object) -> str:
         return (
             f"{value.day}-{value:%b}"  # as the spreadsheet shows a symbol that it took for a date
         )
-    return "" if value is None else str(value).strip()
+    return "" if value is None else " ".join(str(value).split())

@@ -1,0 +1,192 @@
+import csv
+import gzip
+import io
+import json
+import random
+
+import msgspec
+import pytest
+
+from litrank.ingest import tables
+from litrank.ingest.document import Document
+from litrank.ingest.errors import DataError
+from litrank.ingest.own_corpus import CorpusLayout, read_corpus
+
+ROWS = [
+    ["1", "2004-06-15", '"Smart" cells; again', "Sjögren’s, in\ntwo lines"],
+    ["b", "", "Liver", "NULL"],
+    ["1", "1999", "", "Repeated id"],
+]
+DOCUMENTS = [
+    Document("1", "2004-06-15", title=ROWS[0][2], abstract=[ROWS[0][3]]),
+    Document("b", title="Liver", abstract=[]),
+    Document("1", "1999", abstract=["Repeated id"]),
+]
+HEADER = ["ID", "Date", "Title", "Abstract"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(name, content, **layout):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_corpus(path, CorpusLayout(**layout)))
+
+    return run
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("title", [[], [["Exported papers"], ["Date", "today"], []]])
+def test_tables(read, encoding, separator, title):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([*title, HEADER, *ROWS, ["", "", "", ""]])
+    assert read("a.csv.gz", gzip.compress(text.getvalue().encode(encoding))) == DOCUMENTS
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_jsonl(read, encoding):
+    lines = [json.dumps(dict(zip(HEADER, row, strict=True)), ensure_ascii=False) for row in ROWS]
+    assert read("a.jsonl", "\r\n\r\n".join(lines).encode(encoding)) == DOCUMENTS
+
+
+def test_jsonl_with_varying_keys_and_types(read):
+    text = '{"id": 1, "year": 2004.0, "text": ["a", null, "b"]}\n{"text": NaN, "id": 2.0}\n'
+    assert read("a.jsonl", text) == [
+        Document("1", "2004", abstract=["a", "b"]),
+        Document("2", abstract=[]),
+    ]
+
+
+def test_own_corpus_files_read_back(read):
+    paper = Document("7", "2004-06", None, "Title", ["a", "b"], ["c"], "J", "7", "PMC1", "10.1/x")
+    paper = msgspec.structs.replace(paper, keywords=["k; l"], mesh=["m"], retracted=True)
+    line = msgspec.json.encode(paper)
+    assert read("a.jsonl", line, pmids=True) == [paper]
+    assert read("a.jsonl", line) == [msgspec.structs.replace(paper, pmid=None, pmcid=None)]
+
+
+def test_named_columns(read):
+    layout = {"id_column": "key", "date_column": "When", "title_column": "head"}
+    text = "Key,when,head,a,b,text\nx,June 2004,H,one,two,unused\n"
+    assert read("a.csv", text, text_columns=("b", "a"), **layout) == [
+        Document("x", "2004-06", title="H", abstract=["two", "one"])
+    ]
+
+
+def test_tsv_without_quoting(read):
+    [document] = read("a.tsv", 'id\ttitle\ttext\n1\t"Smart" drugs\t5" long\n')
+    assert (document.title, document.abstract) == ('"Smart" drugs', ['5" long'])
+
+
+def test_pmids(read):
+    documents = read("a.csv", "pmid,text\n123.0,a\nPMID: 45,b\n", pmids=True)
+    assert [(document.id, document.pmid) for document in documents] == [("123",) * 2, ("45",) * 2]
+    with pytest.raises(DataError, match="line 2: 'PMC1' is not a PMID"):
+        read("a.csv", "id,text\nPMC1,a\n", pmids=True)
+
+
+def test_day_or_month_first(read):
+    text = "id,date,text\n1,01/02/2004,a\n"
+    assert read("a.csv", text, date_order="month-first")[0].date == "2004-01-02"
+    assert read("a.csv", text + "2,13/02/2004,b\n")[0].date == "2004-02-01"
+    for rest in ("", "2,13.02.2004,b\n", "2,13/02/2004,b\n3,02/13/2004,c\n"):
+        with pytest.raises(DataError, match=r"line 2: '01/02/2004'.*--date-order"):
+            read("a.csv", text + rest)
+
+
+def test_unread_columns_are_pointed_out(read, caplog):
+    read("a.csv", "id,issued,title,summary\n1,2004,a,b\n")
+    assert "'issued', 'summary' is the date, give --date-column" in caplog.text
+    assert "--text-column" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,date,text\n1,soon,a\n", "line 2: 'soon' is not a date"),
+        ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quote"),
+        ("a.csv", 'id,text\n1,"a\n2,"b"\n', "line 2: a quote"),
+        ("a.csv", 'id,text\n1,"a', "line 2: a quote"),
+        ("a.tsv", 'id\ttext\n1\t"a\n2\tb"\n', "line 2: a quote"),
+        ("a.csv", "id,text\n1,a, b\n", "line 2: 3 cells"),
+        ("a.csv", "id,date,text\n1,2004,a\n2,20", "line 3: 2 cells"),
+        ("a.csv", "id,text\n,a\n", "line 2: the id is missing"),
+        ("a.csv", "key,text\n1,a\n", "--id-column"),
+        ("a.csv", "id,words\n1,a\n", "--text-column"),
+        ("a.csv", "id,text\n", "no records"),
+        ("a.csv", b"\0\1\2", "not text"),
+        ("a.csv.gz", gzip.compress(b"id,text\n1,a\n")[:-6], "cut short"),
+        ("a.jsonl", '{"id": 1, "words": "a"}', "--text-column"),
+        ("a.jsonl", '{"id": 1, "text": "a"}\n{"id": 2, "te', "line 2: not JSON"),
+        ("a.jsonl", '[{"id": 1, "text": "a"}]', "line 1: not a JSON object"),
+        ("a.jsonl", '{"id": 1, "text": {"a": "b"}}', "line 1: text is nested"),
+        ("a.jsonl", '{"id": 1, "text": "\\ud800"}', "line 1: an escape"),
+        pytest.param("a.jsonl", '{"id":' + "[" * 100_000, "line 1: nested too", id="deep"),
+    ],
+)
+def test_refusals(read, name, content, message):
+    with pytest.raises(DataError, match=message):
+        read(name, content)
+
+
+def test_a_named_key_must_occur(read):
+    with pytest.raises(DataError, match="no column 'when'"):
+        read("a.jsonl", '{"id": 1, "text": "a"}', date_column="when")
+
+
+def test_record_size_limit(read, monkeypatch):
+    assert len(read("a.csv", f"id,text\n1,{'a' * 1_000_000}\n")[0].abstract[0]) == 1_000_000
+    monkeypatch.setattr(tables, "MAX_RECORD_BYTES", 100)
+    with pytest.raises(DataError, match="line 1: longer than the limit"):
+        read("a.jsonl", json.dumps({"id": 1, "text": "a" * 100}))
+
+
+def test_an_accent_beyond_the_sample(read, monkeypatch):
+    monkeypatch.setattr(tables, "_SAMPLE_BYTES", 64)
+    text = "id,text\n" + "1,plain\n" * 5000 + "2,café au lait\n"
+    assert read("a.csv", text)[-1].abstract == ["café au lait"]
+    with pytest.raises(DataError, match="line 5002: byte 0xE9"):
+        read("a.csv", text.encode("cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_sample_may_end_inside_a_character(read, monkeypatch, encoding):
+    text = "α≥𝛽 " * 20 + "end"
+    for size in range(40, 70, 2):
+        monkeypatch.setattr(tables, "_SAMPLE_BYTES", size)
+        assert read("a.csv", f"id,text\n1,{text}".encode(encoding))[0].abstract == [text]
+
+
+@pytest.mark.parametrize("name", ["swanson.jsonl.gz", "abstracts.jsonl.gz"])
+def test_real_corpora(shared_data, name):
+    with gzip.open(shared_data / name) as lines:
+        documents = read_corpus(shared_data / name, CorpusLayout())
+        for record, document in zip(map(json.loads, lines), documents, strict=True):
+            assert (document.id, document.date or "NULL") == (record["id"], record["date"])
+            assert "".join(document.abstract) == record["abstract"].removeprefix("NULL")
+
+
+def test_fuzzed_files_raise_only_data_errors(read):
+    samples = {
+        "a.csv": b'id,date,title,text,mesh\n1,01/02/2004,"a, b",c,d\n2,13/02/2004,e,"f\ng",h\n',
+        "a.tsv": b"pmid\tyear\ttext\n1\t2004\ta\n2\t2005\tb\n",
+        "a.jsonl": b'{"id":1,"date":"2004","text":["a"],"body":[],"mesh":1}\n{"id":"b","text":2}',
+    }
+    generator = random.Random(4)
+    refused = 0
+    for _ in range(3000):
+        name = generator.choice(list(samples))
+        data = bytearray(samples[name])
+        for _ in range(generator.randint(1, 3)):
+            at = generator.randrange(len(data))
+            data[at : at + generator.randrange(3)] = generator.choices(
+                b'",;\t\n\r[]{}\\\0\x81\xe9 09', k=generator.randrange(3)
+            )
+        try:
+            msgspec.json.encode(read(name, bytes(data), pmids=generator.random() < 0.2))
+        except DataError as error:
+            assert "\n" not in str(error)
+            refused += 1
+    assert 500 < refused < 2900
