@@ -23,7 +23,7 @@ from litrank.ingest.pmc_xml import article_elements
 _PMCID = re.compile(r"(?:PMC)*0*([1-9][0-9]{0,8})(?:\.([0-9]{1,4}))?", re.IGNORECASE)
 _PMID = re.compile(r"0*([1-9][0-9]{0,8})")
 _XML_NAME = re.compile(r"(?:^|/)([^./][^/]*)\.n?xml(\.gz)?\Z", re.IGNORECASE)
-_IN_ARTICLE_FOLDER = re.compile(r"(?:^|/)(PMC[0-9]+\.[0-9]+)/([^/]+)\Z")
+_IN_ARTICLE_FOLDER = re.compile(r"(?:^|/)(PMC[0-9]+\.[0-9]+)/(.+)")
 _NOT_PUBLICATION = re.compile(r"pmc-release|submitted|received|accepted|rev-|retracted")
 _ARCHIVE_ERRORS = (tarfile.TarError, *READ_ERRORS)
 
@@ -130,6 +130,7 @@ def _document(article: Element, named: tuple[str, int | None] | None) -> Documen
         if article.find("body") is None:
             raise DataError("its <article> has no front and no body, so it is not JATS")
         meta = etree.Element("article-meta")
+    kind, properties = article.get("article-type"), _PROPERTIES(meta)
     # Headings of an abstract are labels, as in PubMed, and a title's footnote is not the title.
     etree.strip_elements(meta, "title", "label", "fn", with_tail=False)
     flatten(article)
@@ -142,7 +143,6 @@ def _document(article: Element, named: tuple[str, int | None] | None) -> Documen
     doi = ids.get("doi") or None
     title = ": ".join(filter(None, (" ".join(blocks([part])) for part in _TITLE(meta))))
     abstract, body = blocks(_ABSTRACTS(meta)), blocks(_BODY(article))
-    kind, properties = article.get("article-type"), _PROPERTIES(meta)
     return Document(
         id=pmid or pmcid or (f"doi:{doi.lower()}" if doi else _digest(title, *abstract, *body)),
         date=dates.earliest(map(_date, meta.iterchildren("pub-date"))),

@@ -97,19 +97,22 @@ def _chunks(stream: BinaryIO) -> Iterator[bytes]:
 
 
 def _without(chunk: bytes, tag: bytes) -> bytes:
-    """Empty a list that nothing reads before it costs parsing: references are a third of a file.
+    """Empty the lists that nothing reads, such as references, before they cost parsing.
 
     Whatever is in doubt (nested, split over chunks, around a comment) is left to the parser.
     """
     opening, closing = b"<" + tag, b"</%b>" % tag
-    start = chunk.find(opening)
-    end = chunk.find(closing, start) if start >= 0 else -1
-    if end < 0:
-        return chunk
-    inside = chunk[start + 1 : end]
-    if opening in inside or (b"!" in inside and b"<!" in inside) or b"-->" in inside:
-        return chunk
-    return b"".join((chunk[:start], opening, b">", chunk[end:]))
+    kept = []
+    position = 0
+    while (start := chunk.find(opening, position)) >= 0 and (end := chunk.find(closing, start)) > 0:
+        inside = chunk[start + 1 : end]
+        empty = inside[: inside.find(b">")].endswith(b"/")
+        if empty or opening in inside or b"-->" in inside or (b"!" in inside and b"<!" in inside):
+            kept.append(chunk[position:end])
+        else:
+            kept += chunk[position:start], opening, b">"
+        position = end
+    return b"".join([*kept, chunk[position:]])
 
 
 def _by_number(entity: re.Match[bytes]) -> bytes:
