@@ -1,0 +1,69 @@
+"""The only function that uses the network."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from litrank.ingest.addresses import ADDRESSES
+from litrank.ingest.errors import DataError, UsageError
+
+
+def download(
+    what: str,
+    *,
+    to: str | os.PathLike[str] | None = None,
+    ids: str | os.PathLike[str] | None = None,
+    limit: int | None = None,
+    mirror: str | None = None,
+) -> Path:
+    """Fetch what is missing of `pubmed`, `pmc`, `go` or `lists`, and return its folder.
+
+    The folder is `to`, by default `data/WHAT`. `pmc` needs `ids`, a file of PMCIDs. `limit` takes
+    only the first files of `pubmed` or articles of `pmc`. `mirror`, by default `LITRANK_MIRROR`,
+    is a base URL to use in place of the original servers.
+    """
+    from litrank.ingest import download as kinds
+
+    _check_options(what, ids is not None, limit)
+    url = _address(what, mirror or os.environ.get("LITRANK_MIRROR"))
+    pmcids = [] if ids is None else kinds.read_pmcids(Path(ids))
+    folder = Path("data", what) if to is None else Path(to)
+    try:
+        with kinds.open_source(url, folder) as source:
+            if what == "pubmed":
+                kinds.download_pubmed(source, limit)
+            elif what == "pmc":
+                kinds.download_pmc(source, pmcids[:limit])
+            elif what == "go":
+                kinds.download_go(source)
+            else:
+                kinds.download_lists(source)
+    except OSError as error:
+        raise DataError(
+            f"{folder}: cannot download to it ({error.strerror or error}); "
+            "mend that, or choose another folder with --to"
+        ) from None
+    return folder
+
+
+def _check_options(what: str, has_ids: bool, limit: int | None) -> None:
+    if what not in ADDRESSES:
+        raise UsageError(f"cannot download {what!r}; choose one of {', '.join(ADDRESSES)}")
+    if what == "pmc" and not has_ids:
+        raise UsageError("pmc needs --ids, a file of PMCIDs; for all of PMC see docs/downloads.md")
+    if what != "pmc" and has_ids:
+        raise UsageError("--ids applies only to pmc; leave it out")
+    if limit is not None and (limit < 1 or what not in ("pubmed", "pmc")):
+        raise UsageError("--limit must be 1 or more, and applies only to pubmed and pmc")
+
+
+def _address(what: str, mirror: str | None) -> str:
+    if not mirror:
+        return ADDRESSES[what]
+    try:
+        parts = urlsplit(mirror)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return f"{mirror.rstrip('/')}/{what}"
+    except ValueError:
+        pass
+    raise UsageError(f"the mirror {mirror!r} is not a web address; write it as https://HOST/PATH")
