@@ -130,7 +130,9 @@ def _separator(lines: list[str], column: str | None, is_table: bool) -> str | No
             if 2 * sum(wide) > len(wide):
                 headerless = separator
         elif is_table and at is None and any(wide) and all(wide[wide.index(True) :]):
-            headerless = headerless or (separator if 2 * sum(wide) > len(wide) else None)
+            chemicals = all(re.match(r"[0-9],[0-9]", line) for _, line in start)  # 2,4-D
+            if 2 * sum(wide) > len(wide) and not chemicals:
+                headerless = headerless or separator
     return headerless
 
 
@@ -187,7 +189,8 @@ def _table(name: str, rows: list[Row], column: str | None, separator: str = "") 
     at = _find_header(rows, column)
     if at is None:
         at = _first_of_headerless(rows)
-        has_header = _differs_from_ids(rows[at:])
+        if has_header := _words_over_numbers(rows[at:]):
+            notice(f"{name}: line {rows[at][0]} is taken for a header")
     else:
         has_header = True
     body = rows[at + has_header :]
@@ -225,21 +228,12 @@ def _first_of_headerless(rows: list[Row]) -> int:
     return wide.index(True) if 2 * sum(wide) > len(wide) else 0
 
 
-def _differs_from_ids(rows: list[Row]) -> bool:
-    """Whether the first row is a header of unknown words: only it lacks digits in some column."""
-    digit = re.compile(r"[0-9]").search
-    columns = zip(*(cells for _, cells in rows[:HEADER_LINES]), strict=False)
-    return (
-        bool(rows)
-        and _filled(rows[0][1]) > 1
-        and any(
-            top
-            and below
-            and not digit(top)
-            and all(re.search(r"^[-0-9.]+$|[0-9]{3}", c) for c in below)
-            for top, *below in columns
-        )
-    )
+def _words_over_numbers(rows: list[Row]) -> bool:
+    """Whether the first row is a header of unknown words: it has no digits, over ids or numbers."""
+    if len(rows) < 2 or _filled(rows[0][1]) < 2 or re.search(r"[0-9]", "".join(rows[0][1])):
+        return False
+    columns = zip(*(cells for _, cells in rows[1:HEADER_LINES]), strict=False)
+    return any(all(map(re.compile(r"^[-0-9.]+$|[0-9]{3}").search, cells)) for cells in columns)
 
 
 def _filled(cells: list[str]) -> int:

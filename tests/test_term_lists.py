@@ -80,6 +80,8 @@ def test_tables_as_the_csv_module_writes_them(save, separator, header, title, pa
     [
         ("drug\n1,25-D\n2,4-D\n", None, ["1,25-D", "2,4-D"]),
         ("1,25-D\nNANOG\nSOX2\n", None, ["1,25-D", "NANOG", "SOX2"]),
+        ("1,25-D\n2,4-D\n", None, ["1,25-D", "2,4-D"]),
+        ("T1\tNANOG\nT2\tZNF281\n", None, ["NANOG", "ZNF281"]),
         ("Gene symbol\nNANOG\n", None, ["NANOG"]),
         ("id,label\n1,NANOG\n", None, ["NANOG"]),
         ("nr,thing\n1,NANOG\n2,SOX2\n", None, ["NANOG", "SOX2"]),
