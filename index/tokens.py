@@ -61,7 +61,7 @@ def symbol_words(folded: bytes, *, heading: bool) -> list[bytes]:
     text = _SENTENCE_START.sub(b" a", b"." + folded.translate(_SENTENCES))
     words = text.replace(b".", b" ").split()
     found = list(filter(bytes.isalpha, filterfalse(bytes.islower, words)))
-    if heading and len(words) > 4 and 2 * len(found) >= len(words):
+    if heading and len(words) > 4 and 3 * len(found) >= len(words):
         return [] if folded.isupper() else list(filterfalse(bytes.istitle, found))
     return found
 

@@ -1,6 +1,7 @@
 """The manifests of the corpus files: what each came from, and which replaces which."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -101,7 +102,7 @@ def report_gaps(manifests: list[Manifest]) -> None:
     numbered = sorted(filter(None, (nlm_number(m.source.file_name) for m in manifests)))
     gaps = [
         f"{low + 1:04}" if high == low + 2 else f"{low + 1:04}-{high - 1:04}"
-        for (year, low), (next_year, high) in zip(numbered, numbered[1:], strict=False)
+        for (year, low), (next_year, high) in pairwise(numbered)
         if year == next_year and high > low + 1
     ]
     if gaps:

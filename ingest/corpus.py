@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from litrank.ingest.catalog import ENDING, Manifest, Source, damaged, write_manifest
 from litrank.ingest.document import PMID_LIMIT, Deletion, Document, Skipped
 from litrank.ingest.errors import DataError
-from litrank.ingest.files import write_atomically
+from litrank.ingest.files import INFLATE_ERROR, write_atomically
 from litrank.ingest.workspace import Workspace
 
 Record = Document | Deletion | Skipped
@@ -73,6 +73,7 @@ class _Writer:
         default_factory=lambda: {
             "key": array("q"),
             "link": array("q"),  # The key of the same paper in the other of PubMed and PMC.
+            "doi": array("q"),  # The key that a publisher's file of this paper would have.
             "version": array("h"),
             "size": array("i"),  # Zero marks a deletion.
             "member_row": array("q", [0]),
@@ -98,22 +99,24 @@ class _Writer:
                 skipped.append(f"{record.name}\t{record.cause}")
         self._flush(lines)
         for deletion in deletions:  # Deletions apply last within a file.
-            self._add(int(deletion.pmid), 0, deletion.version, 0)
+            self._add(int(deletion.pmid), 0, 0, deletion.version, 0)
         return skipped
 
-    def _keys(self, document: Document) -> tuple[int, int]:
+    def _keys(self, document: Document) -> tuple[int, int, int]:
         pmid = int(document.pmid or 0)
         if self.source.kind == "own":
-            return pmid or hash64(f"{self.source.origin}\0{document.id}"), 0
+            return pmid or hash64(f"{self.source.origin}\0{document.id}"), 0, 0
         pmcid = PMID_LIMIT + int(document.pmcid[3:]) if document.pmcid else 0
+        doi = hash64(f"doi:{document.doi.lower()}") if document.doi else 0
         if self.source.kind == "pubmed":
-            return pmid, pmcid
-        return pmcid or hash64(document.id), pmid
+            return pmid, pmcid, doi
+        return pmcid or doi or hash64(document.id), pmid, doi
 
-    def _add(self, key: int, link: int, version: int, size: int) -> None:
+    def _add(self, key: int, link: int, doi: int, version: int, size: int) -> None:
         columns = self.columns
         columns["key"].append(key)
         columns["link"].append(link)
+        columns["doi"].append(doi)
         columns["version"].append(min(version, 0x7FFF))
         columns["size"].append(size)
 
@@ -152,7 +155,7 @@ class CorpusReader:
             compressed = stream.read(offsets[member + 1] - offsets[member])
         try:
             return int(rows[member]), isal_zlib.decompress(compressed, _GZIP).split(b"\n")[:-1]
-        except isal_zlib.error:
+        except INFLATE_ERROR:
             raise damaged(self._workspace, name, path) from None
 
     def _path(self, name: str) -> Path:

@@ -1,5 +1,6 @@
 """What the readers yield. A `Document` is one line of a corpus file."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,9 +11,17 @@ from litrank.ingest.dates import precision
 MAX_RECORD_BYTES = 200_000_000
 PMID_LIMIT = 1 << 40
 
+_PMCID = re.compile(r"(?:PMC)*0*([1-9][0-9]{0,8})(?:\.([0-9]{1,4}))?", re.IGNORECASE)
+
 
 def is_pmid(text: str) -> bool:
     return text.isdecimal() and len(text) < 13 and int(text) > 0
+
+
+def parse_pmcid(text: str) -> tuple[str, int | None] | None:
+    """The PMCID and the version in `123`, `PMC123` or `PMC123.2`."""
+    found = _PMCID.fullmatch(text)
+    return (f"PMC{found[1]}", int(found[2]) if found[2] else None) if found else None
 
 
 class Document(msgspec.Struct, gc=False):

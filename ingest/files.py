@@ -10,7 +10,8 @@ from typing import BinaryIO, cast
 from isal import igzip, isal_zlib
 
 PARTIAL = ".partial"
-READ_ERRORS = (igzip.BadGzipFile, EOFError, isal_zlib.error)
+INFLATE_ERROR = cast(type[Exception], isal_zlib.error)  # Its stub calls the class an instance.
+READ_ERRORS = (igzip.BadGzipFile, EOFError, INFLATE_ERROR)
 
 
 def open_input(path: Path) -> BinaryIO:

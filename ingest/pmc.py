@@ -13,14 +13,13 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from litrank.ingest import dates
-from litrank.ingest.document import MAX_RECORD_BYTES, Document, Skipped
+from litrank.ingest.document import MAX_RECORD_BYTES, Document, Skipped, parse_pmcid
 from litrank.ingest.errors import DataError
 from litrank.ingest.files import READ_ERRORS, open_input
 from litrank.ingest.jats import blocks, flatten
 from litrank.ingest.pmc_xml import ROOTS as ROOTS
 from litrank.ingest.pmc_xml import article_elements
 
-_PMCID = re.compile(r"(?:PMC)*0*([1-9][0-9]{0,8})(?:\.([0-9]{1,4}))?", re.IGNORECASE)
 _PMID = re.compile(r"0*([1-9][0-9]{0,8})")
 _XML_NAME = re.compile(r"(?:^|/)([^./][^/]*)\.n?xml(\.gz)?\Z", re.IGNORECASE)
 _IN_ARTICLE_FOLDER = re.compile(r"(?:^|/)(PMC[0-9]+\.[0-9]+)/(.+)")
@@ -40,12 +39,6 @@ _PROPERTIES = etree.XPath(
     " | related-article/@related-article-type",
     smart_strings=False,
 )
-
-
-def parse_pmcid(text: str) -> tuple[str, int | None] | None:
-    """The PMCID and the version in `123`, `PMC123` or `PMC123.2`."""
-    found = _PMCID.fullmatch(text)
-    return (f"PMC{found[1]}", int(found[2]) if found[2] else None) if found else None
 
 
 def is_supplement(name: str) -> bool:

@@ -8,7 +8,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from litrank.ingest import dates
-from litrank.ingest.document import Deletion, Document, is_pmid
+from litrank.ingest.document import Deletion, Document, is_pmid, parse_pmcid
 from litrank.ingest.errors import DataError
 
 _SETS = ("PubmedArticleSet", "PubmedBookArticleSet", "BookDocumentSet", "MedlineCitationSet")
@@ -20,7 +20,6 @@ _CITATIONS = ("MedlineCitation", "BookDocument")
 _REVIEWS = {"D016454", "Review", "D000078182", "Systematic Review"}
 _PREPRINTS = {"D000076942", "Preprint"}
 _RETRACTED = {"D016441", "Retracted Publication"}
-_PMCID = re.compile(r"(?:PMC)*0*([1-9][0-9]{0,8})(?:\.[0-9]+)?", re.IGNORECASE)
 _UNUSED = re.compile(
     rb"<(AuthorList|ReferenceList|MeshHeadingList|History|ChemicalList|GrantList|InvestigatorList"
     rb"|MedlineJournalInfo|DateCompleted|DateRevised|!--|!\[CDATA)"
@@ -102,7 +101,7 @@ def _document(citation: Element, pubmed_data: Element | None) -> Document:
     source = _children(article.get("Journal", article.get("Book")))
     ids = _article_ids(parts.get("ArticleIdList"))
     ids |= _article_ids(_children(pubmed_data).get("ArticleIdList"))
-    pmcid = _PMCID.fullmatch(ids.get("pmc") or ids.get("pmcid") or "")
+    pmcid = parse_pmcid(ids.get("pmc") or ids.get("pmcid") or "")
     types = {
         kind.get("UI") or kind.text
         for kind in article.get("PublicationTypeList", citation).iterchildren("PublicationType")
@@ -114,7 +113,7 @@ def _document(citation: Element, pubmed_data: Element | None) -> Document:
         abstract=_blocks(article.get("Abstract"), "AbstractText") or _other_abstract(citation),
         journal=_text(source.get("Title", source.get("BookTitle"))) or None,
         pmid=pmid,
-        pmcid=f"PMC{pmcid[1]}" if pmcid else None,
+        pmcid=pmcid[0] if pmcid else None,
         doi=ids.get("doi") or _location_doi(article_element),
         keywords=[
             keyword

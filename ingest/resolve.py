@@ -19,6 +19,8 @@ from litrank.ingest.workspace import Workspace
 
 Numbers = NDArray[np.integer[Any]]
 
+_FULL_TEXT = ("package", "articles")
+
 PLAN = np.dtype([("paper", "i8"), ("file", "i4"), ("row", "i4"), ("size", "i4")])
 """One record to index. The records of a paper are adjacent, its PubMed record first."""
 
@@ -34,18 +36,23 @@ class Changes:
 class _Records:
     """Records of several corpus files, later ones taking precedence."""
 
-    key: Numbers
-    link: Numbers
-    version: Numbers
-    size: Numbers
-    file: Numbers
-    row: Numbers
+    workspace: Workspace
+    files: list[tuple[int, str, Numbers]]
+    """The number and name of each file, and the rows that matter."""
+
+    def column(self, name: str) -> Numbers:
+        """Read when needed and then let go, as each takes 320 MB for all of PubMed."""
+        parts = [read_columns(self.workspace, file, name)[0][rows] for _, file, rows in self.files]
+        return np.concatenate([np.empty(0, np.int16), *parts])
 
     def plan(self, chosen: Numbers, papers: Numbers) -> NDArray[np.void]:
         plan = np.empty(len(chosen), PLAN)
-        plan["paper"] = papers
-        for column in ("file", "row", "size"):
-            plan[column] = getattr(self, column)[chosen]
+        if self.files:
+            numbers, _, rows = zip(*self.files, strict=True)
+            plan["paper"] = papers
+            plan["file"] = np.repeat(np.array(numbers, np.int32), list(map(len, rows)))[chosen]
+            plan["row"] = np.concatenate(rows)[chosen]
+            plan["size"] = self.column("size")[chosen]
         return plan
 
 
@@ -54,22 +61,29 @@ def find_changes(workspace: Workspace, indexed: set[str], current: Sequence[Mani
     affected = None
     remove: Numbers = np.empty(0, np.int64)
     if indexed:
-        affected, remove = _affected_keys(workspace, indexed, {file.name for file in current})
+        names = {file.name for file in current}
+        may_link = indexed - names or any(file.source.kind in _FULL_TEXT for file in current)
+        columns = ("key", "link", "doi") if may_link else ("key",)
+        affected, remove = _affected_keys(workspace, indexed, indexed ^ names, columns)
 
     def records(*kinds: str) -> _Records:
-        files = {i: file.name for i, file in enumerate(current) if file.source.kind in kinds}
-        return _load(workspace, files, affected)
+        files = []
+        for number, file in enumerate(current):
+            if file.source.kind in kinds:
+                rows = np.arange(file.documents + file.deletions, dtype=np.int32)
+                if affected is not None:
+                    rows = rows[_contains(affected, *read_columns(workspace, file.name, "key"))]
+                files += [(number, file.name, rows)] if len(rows) else []
+        return _Records(workspace, files)
 
-    return Changes(
-        remove, _resolve(records("pubmed"), records("package", "articles"), records("own"))
-    )
+    return Changes(remove, _resolve(records("pubmed"), records(*_FULL_TEXT), records("own")))
 
 
 def merge(paper: int, records: Sequence[Document]) -> Document:
     """One document from a paper's records. Each part comes from the first record that has it."""
     first = records[0]
     if len(records) > 1:
-        parts = {
+        parts: dict[str, Any] = {
             name: next((part for record in records if (part := getattr(record, name))), default)
             for name, default in msgspec.structs.asdict(first).items()
         }
@@ -82,84 +96,91 @@ def merge(paper: int, records: Sequence[Document]) -> Document:
 
 
 def _resolve(pubmed: _Records, full_text: _Records, own: _Records) -> NDArray[np.void]:
-    latest = _last_of_each(pubmed.key << 15 | pubmed.version)
-    mentioned = pubmed.key[latest]
-    surviving = latest[pubmed.size[latest] > 0]
+    pmids = pubmed.column("key").astype(np.int64, copy=False)
+    latest = _last_of_each(pmids << 15 | pubmed.column("version"))
+    mentioned = pmids[latest]
+    surviving = latest[pubmed.column("size")[latest] > 0]
     del latest
-    surviving = surviving[_last_of_each(pubmed.key[surviving])]
-    alive = pubmed.key[surviving]
+    surviving = surviving[_last_of_each(pmids[surviving])]
+    alive = pmids[surviving]
+    surviving.sort()
 
     # PubMed's word on a PMID, a deletion included, stands above a user's copy.
-    rows = _last_of_each(own.key)
-    rows = rows[~_contains(mentioned, own.key[rows])]
-    plans = [pubmed.plan(np.sort(surviving), pubmed.key[np.sort(surviving)])]
-    rows.sort()
-    plans.append(own.plan(rows, own.key[rows]))
-    plan = np.concatenate(plans)
-    if not len(full_text.key):
+    keys = own.column("key")
+    rows = np.sort(_last_of_each(keys))
+    rows = rows[~_contains(mentioned, keys[rows])]
+    plan = np.concatenate([pubmed.plan(surviving, pmids[surviving]), own.plan(rows, keys[rows])])
+    if not full_text.files:
         return plan
 
-    by_version = np.argsort(full_text.version, kind="stable")
-    articles = np.sort(by_version[_last_of_each(full_text.key[by_version])])
-    papers = _papers_of(full_text.key[articles], full_text.link[articles], pubmed, alive)
+    keys = full_text.column("key")
+    by_version = np.argsort(full_text.column("version"), kind="stable")
+    rows = np.sort(by_version[_last_of_each(keys[by_version])])
+    keys, claims, dois = keys[rows], full_text.column("link")[rows], full_text.column("doi")[rows]
+    papers = _join(keys, claims, dois, pubmed, pmids, alive)
     kept = _contains(alive, papers) | ~_contains(mentioned, papers)
-    return _grouped(np.concatenate([plan, full_text.plan(articles[kept], papers[kept])]))
+    plan = np.concatenate([plan, full_text.plan(rows[kept], papers[kept])])
+
+    # Move each record up to the first of its paper, so that files are still read in order.
+    _, first, paper = np.unique(plan["paper"], return_index=True, return_inverse=True)
+    tie_break = np.pad(keys[kept], (len(plan) - np.count_nonzero(kept), 0))
+    return plan[np.lexsort((tie_break, first[paper]))]
 
 
-def _papers_of(pmcids: Numbers, claims: Numbers, pubmed: _Records, alive: Numbers) -> Numbers:
-    """The paper of each full text: by PubMed's link, else by its own PMID, else itself."""
-    # A link outlives a revision that omits it.
-    links = np.flatnonzero(pubmed.link)
-    links = links[_last_of_each(pubmed.key[links])]
-    contradicted = _contains(pubmed.key[links], claims) & (pmcids < 2 * PMID_LIMIT)
-    papers = np.where((claims > 0) & ~contradicted, claims, pmcids)
-    links = links[np.argsort(_contains(alive, pubmed.key[links]), kind="stable")]
-    links = links[_last_of_each(pubmed.link[links])]
-    linked = _contains(pubmed.link[links], pmcids)
-    papers[linked] = pubmed.key[links[pubmed.link[links].searchsorted(pmcids[linked])]]
+def _join(
+    keys: Numbers, claims: Numbers, dois: Numbers, pubmed: _Records, pmids: Numbers, alive: Numbers
+) -> Numbers:
+    """The paper of each full text: by PubMed's link, its own PMID, its DOI, or else itself."""
+
+    def links(column: str) -> tuple[Numbers, Numbers]:
+        """Each PMID's latest link, which outlives a revision that omits it; the living last."""
+        targets = pubmed.column(column)
+        rows = np.flatnonzero(targets)
+        rows = rows[_last_of_each(pmids[rows])]
+        rows = rows[np.argsort(_contains(alive, pmids[rows]), kind="stable")]
+        return targets[rows], pmids[rows]
+
+    pmcids, linking = links("link")
+    has_pmcid = keys < 2 * PMID_LIMIT
+    contradicted = has_pmcid & _contains(np.sort(linking), claims)
+    papers = np.where((claims > 0) & ~contradicted, claims, keys)
+    papers = np.where(has_pmcid, _looked_up(keys, pmcids, linking, papers), papers)
+    # DOIs are sometimes shared or wrong, so they serve only where there is no other id.
+    identified = papers < 2 * PMID_LIMIT
+    if not identified.all():
+        papers = _looked_up(papers, *links("doi"), papers)
+        known = np.flatnonzero(identified)[np.argsort(keys[identified])]
+        papers = _looked_up(papers, dois[known], papers[known], papers)
     return papers
 
 
-def _grouped(plan: NDArray[np.void]) -> NDArray[np.void]:
-    """Move each record up to the first of its paper, so that files are still read in order."""
-    _, first, paper = np.unique(plan["paper"], return_index=True, return_inverse=True)
-    return plan[np.argsort(first[paper], kind="stable")]
+def _looked_up(wanted: Numbers, keys: Numbers, values: Numbers, default: Numbers) -> Numbers:
+    """The value at the last occurrence of each wanted key."""
+    last = _last_of_each(keys)
+    found = _contains(keys[last], wanted)
+    result = default.copy()
+    result[found] = values[last[keys[last].searchsorted(wanted[found])]]
+    return result
 
 
 def _affected_keys(
-    workspace: Workspace, indexed: set[str], current: set[str]
+    workspace: Workspace, indexed: set[str], changed: set[str], columns: Sequence[str]
 ) -> tuple[Numbers, Numbers]:
     """The keys that changed files touch, through any chain of links; and those now indexed."""
-    tables = {name: read_columns(workspace, name, "key", "link") for name in indexed | current}
-    affected = frontier = _distinct(
-        [column for name in indexed ^ current for column in tables[name]]
-    )
+    parts = [column for name in changed for column in read_columns(workspace, name, *columns)]
+    affected = frontier = _distinct(parts)
     held = []
     while len(frontier):
         reached = []
         for name in indexed:
-            keys, links = tables[name]
-            touched = _contains(frontier, keys) | _contains(frontier, links)
-            reached += [keys[touched], links[touched]]
+            table = read_columns(workspace, name, *columns)
+            touched = np.any([_contains(frontier, column) for column in table], axis=0)
+            reached += [column[touched] for column in table]
         held += reached
         frontier = _distinct(reached)
         frontier = frontier[~_contains(affected, frontier)]
         affected = _distinct([affected, frontier])
     return affected, _distinct(held)
-
-
-def _load(workspace: Workspace, files: dict[int, str], wanted: Numbers | None) -> _Records:
-    columns: list[list[Numbers]] = [[np.empty(0, kind)] for kind in "qqhiii"]
-    for file, name in files.items():
-        [keys] = read_columns(workspace, name, "key")
-        rows = np.arange(len(keys)) if wanted is None else np.flatnonzero(_contains(wanted, keys))
-        if len(rows):
-            rest = read_columns(workspace, name, "link", "version", "size")
-            chosen = [column[rows] for column in (keys, *rest)]
-            places = [np.full(len(rows), file, np.int32), rows.astype(np.int32)]
-            for parts, part in zip(columns, chosen + places, strict=True):
-                parts.append(part)
-    return _Records(*(np.concatenate(columns.pop(0)) for _ in range(len(columns))))
 
 
 def _last_of_each(keys: Numbers) -> Numbers:
@@ -173,7 +194,7 @@ def _last_of_each(keys: Numbers) -> Numbers:
 
 def _distinct(parts: Sequence[Numbers]) -> Numbers:
     keys = np.sort(np.concatenate([np.zeros(1, np.int64), *parts]))
-    return keys[1:][keys[1:] != keys[:-1]]  # Without zero, which stands for no link.
+    return keys[1:].compress(keys[1:] != keys[:-1])  # Without zero, which stands for no link.
 
 
 def _contains(ordered: Numbers, keys: Numbers) -> NDArray[np.bool_]:

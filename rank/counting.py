@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,7 @@ def joint_counts(
 ) -> tuple[NDArray[np.int32], Counts]:
     """The documents that each of `keys` shares with each target, and each target's own."""
     blocks = searcher.sets([target.query for target in targets], mask)
+    counted: list[tuple[NDArray[np.int32 | np.int64], Counts]]
     if len(keys) == 1:  # A lookup, which spares loading scipy.
         key = keys.mask(len(mask))
         counted = [(block.within(key).sizes[:, None], block.sizes) for block in blocks]
@@ -63,5 +64,6 @@ def _matrix(sets: DocumentSets, documents: int) -> "csr_array[np.int32]":
     from scipy.sparse import csr_array
 
     ones = np.ones(len(sets.documents), np.int32)
-    offsets = sets.offsets.astype(np.int32 if len(ones) < 2**31 else np.int64)
+    # Mixed index types would make scipy widen the documents to 64 bits.
+    offsets: Any = sets.offsets.astype(np.int32) if len(ones) < 2**31 else sets.offsets
     return csr_array((ones, sets.documents, offsets), shape=(len(sets), documents))

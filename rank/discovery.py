@@ -83,9 +83,7 @@ def _paths(searcher: Searcher, mask: Mask, chain: Chain, criteria: Criteria) -> 
         every = Criteria(criteria.p_value, all=criteria.all and chain.paths)
         second = rank_targets(searcher, mask, chain.targets, kept, every)
         if second.empty:
-            notice(
-                f"no target passes p < {criteria.p_value:g} with any of the {len(kept)} B terms kept"
-            )
+            notice(f"no target passes p < {criteria.p_value:g} with any B term")
     elif searcher.counts([chain.source.query], mask).any():
         notice(f"no B term of --via passes p < {criteria.p_value:g} with A; try a higher --p-value")
     first = first.iloc[second.index.get_level_values("key")].set_axis(second.index)

@@ -99,7 +99,8 @@ def _log_tail(both: Floats, rows: Floats, columns: Floats, total: Floats) -> Flo
         last[active] = terms[-1]
         active = active[terms[-1] > 1e-18 * sums[active]]
         done, width = done + width, min(2 * width, 32)
-    return log_first + np.log(sums)
+    log_tail: Floats = log_first + np.log(sums)
+    return log_tail
 
 
 def _stirling_remainder(n: Floats) -> Floats:

@@ -66,7 +66,7 @@ def rank_by_year(
         0, np.zeros((0, len(targets)), np.int32), np.zeros(len(targets), int), total[:0], 0
     )
     timeline = pd.concat(rankings or [ranker.rank([nothing]).assign(year=0)])
-    items = timeline.index.get_level_values("item")
+    items = timeline.index.get_level_values("item").to_numpy(int)
     return timeline.assign(**{name: first[items] for name, first in firsts.items()})
 
 
