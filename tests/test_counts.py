@@ -1,0 +1,129 @@
+"""Counts on a real index, against a brute-force scan and against plain Lucene."""
+
+import random
+
+import pytest
+from oracle import Scan, counts_of, days
+from samples import random_date, random_records
+
+import litrank
+from litrank.index.java import lucene, start
+
+RECORDS = random_records(random.Random(7), 1500)
+TARGETS = ["stem cell", "cell cell", "cells", "tnf-alpha|nanog", "the stem of", "t0w1", "absent"]
+FIELDS = ["title", "abstract", "body", "keywords", "mesh"]
+
+
+@pytest.fixture(scope="module")
+def workspace(indexed):
+    return indexed(RECORDS)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_counts_equal_a_scan(workspace, seed):
+    rng = random.Random(seed)
+    ends = sorted((random_date(rng), random_date(rng)), key=days)
+    window = {
+        name: end for name, end in zip(["since", "until"], ends, strict=True) if rng.random() < 0.6
+    }
+    fields = rng.sample(FIELDS, rng.randint(1, 4))
+    exclude = rng.sample(["review", "preprint", "retracted"], rng.randrange(3))
+    scan = Scan([r for r in RECORDS if not any(r[kind] for kind in exclude)], fields)
+    ranking = litrank.rank(
+        "liver", TARGETS, all=True, workspace=workspace, fields=fields, exclude=exclude, **window
+    )
+    assert counts_of(ranking) == scan.counts(TARGETS, "liver", **window)
+
+
+def test_expressions_and_backgrounds(workspace):
+    scan = Scan(RECORDS)
+    a, b, c, d = map(scan.matching, ["nanog", "stem cell", "liver", "sox2"])
+    for term, expected in {
+        '"NANOG" AND ("stem cell" OR "liver") NOT "sox2"': (a & (b | c)) - d,
+        '"NANOG" OR "stem cell" AND NOT "liver"': a | (b - c),
+        "nanog": a,
+    }.items():
+        assert litrank.count(term, workspace=workspace) == len(expected)
+    ranking = litrank.rank("liver", TARGETS, within="nanog", all=True, workspace=workspace)
+    assert counts_of(ranking) == Scan(RECORDS[number] for number in a).counts(TARGETS, "liver")
+
+
+def test_what_a_window_leaves_out_is_reported(run, workspace):
+    undated = sum(not record["date"] for record in RECORDS)
+    vague = sum(record["date"] in ("2001", "2004", "2004-06") for record in RECORDS)
+    result = run("count", "cell", "--from", "2001-02", "--until", "2004-06-20", "-w", workspace)
+    assert f"{undated} undated document(s), and {vague} dated only" in result.err
+
+
+def test_pyserini_opens_the_index_and_plain_lucene_agrees(workspace):
+    start()  # Before pyserini would.
+    from pyserini.index.lucene import LuceneIndexReader
+
+    opened = LuceneIndexReader(str(workspace / "index"))
+    assert opened.stats()["documents"] == len(RECORDS)
+    assert opened.convert_internal_docid_to_collection_docid(0) == "1"
+    searcher = lucene("search.IndexSearcher")(opened.reader)
+    parser = lucene("queryparser.classic.QueryParser")(
+        "contents", lucene("analysis.core.WhitespaceAnalyzer")()
+    )
+    for phrase in ["stem cell", "nanog", "of the liver"]:
+        expected = searcher.count(parser.parse(f'+"{phrase}" +date:[2002 TO 2004-12-31]'))
+        assert litrank.count(phrase, since=2002, until=2004, workspace=workspace) == expected > 0
+
+
+def test_sets_of_every_density_cross_from_lucene(indexed):
+    def title(number):
+        steps = [step for step in (1, 2, 16, 17, 70_000) if number % step == 0]
+        return " ".join(f"every{step}" for step in steps) + " late" * (number > 135_000)
+
+    records = [{"id": str(number), "title": title(number)} for number in range(140_000)]
+    targets = ["every1", "every16", "every17", "every70000", "late"]
+    ranking = litrank.rank("every2", targets, all=True, workspace=indexed(records))
+    assert counts_of(ranking) == Scan(records).counts(targets, "every2")
+
+
+def test_matching_on_request(indexed, tmp_path):
+    texts = [
+        "Patients at rest. Rest was needed.",
+        "THE EFFECT OF REST ON THE HEART",
+        "The Effect of Rest on the Heart",
+        "REST binds DNA in stem cells",
+        "Mice lacking Rest have small nuclei",
+        "Nanog acts on T cells",
+        "the T gene and Oct-4",
+        "x" * 8001 + "oct 4",
+    ]
+    workspace = indexed({"id": str(number), "title": text} for number, text in enumerate(texts))
+    aliases = tmp_path / "aliases.tsv"
+    aliases.write_text("symbol\taliases\nPOU5F1\tOCT3|OCT-4\n")
+    for term, option, without, with_it in [
+        ("REST", {"symbols": True}, 5, 2),
+        ("NANOG", {"symbols": True}, 1, 1),
+        ("T", {"symbols": True}, 2, 1),
+        ("heart", {"symbols": True}, 2, 2),
+        ("stem cell|nucleus", {"plurals": True}, 0, 2),
+        ("Pou5f1", {"synonyms": aliases}, 0, 1),
+    ]:
+        assert litrank.count(term, workspace=workspace) == without, term
+        assert litrank.count(term, workspace=workspace, **option) == with_it, term
+    assert litrank.count("REST", symbols=True, fields="abstract", workspace=workspace) == 0
+
+
+def test_check_flags(workspace):
+    terms = ["REST", "absent", "stem cell", "Stem-Cell", "nanog|sox2", "sox2", "liver cell", "+"]
+    table = litrank.check(terms, key_phrase="liver", workspace=workspace)
+    assert list(table["flags"][:-1]) == [
+        "ordinary word",
+        "no hits",
+        "duplicate",
+        "duplicate",
+        "",
+        "shared synonym",
+        "shared synonym",
+        "contains key phrase",
+    ]
+    assert table["flags"].iloc[-1].startswith("cannot search")
+    assert (table["tokens"][3], table["hits"][3]) == (
+        "stem cell",
+        len(Scan(RECORDS).matching("stem cell")),
+    )

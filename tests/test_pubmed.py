@@ -1,0 +1,157 @@
+import io
+import random
+import re
+
+import pytest
+from samples import article, article_set, deletion
+
+from litrank.ingest import dates, pubmed
+from litrank.ingest.document import Deletion
+from litrank.ingest.errors import DataError
+
+
+def read(data):
+    return list(pubmed.read_records(io.BytesIO(data)))
+
+
+def one(*arguments, **options):
+    [document] = read(article_set(article(7, *arguments, **options)))
+    return document
+
+
+def electronic(year, month, day):
+    return f"<ArticleDate><Year>{year}</Year><Month>{month}</Month><Day>{day}</Day></ArticleDate>"
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("1998 Dec-1999 Jan", "1998-12"),
+        ("1978 Jul-Aug", "1978-07"),
+        ("2000 Dec 23-30", "2000-12-23"),
+        ("Spring 2017", "2017-04"),
+        ("2017 Spring-Summer", "2017-04"),
+        ("2021 Mar-Apr 01", "2021-03"),
+        ("1975-1976", "1975"),
+        ("1975 suppl", "1975"),
+        ("1975 Marzo", "1975"),
+        ("1865 Sep 31", "1865-09"),
+        ("no date", None),
+    ],
+)
+def test_medline_dates(written, date):
+    assert one(year=f"<MedlineDate>{written}</MedlineDate>").date == date
+
+
+@pytest.mark.parametrize(
+    ("printed", "inside", "version", "date", "precision"),
+    [
+        ("<Year>2004</Year><Month>3</Month>", "", 1, "2004-03", "month"),
+        ("<Year>1978</Year><Season>Jul-Aug</Season>", "", 1, "1978-07", "month"),
+        ("<Year>2004</Year><Month>13</Month><Day>1</Day>", "", 1, "2004", "year"),
+        (2004, electronic(2004, "06", 15), 1, "2004-06-15", "day"),
+        (1950, electronic(2010, 1, 1), 1, "1950", "year"),
+        ("<Year>2004</Year><Month>Sep</Month>", electronic(2004, 10, 31), 1, "2004-09", "month"),
+        (2018, electronic(2021, 2, 3), 4, "2021-02-03", "day"),
+    ],
+)
+def test_first_publication(printed, inside, version, date, precision):
+    document = one(year=printed, inside=inside, version=version)
+    assert (document.date, document.date_precision) == (date, precision)
+
+
+def test_any_text_gives_a_real_date_or_none():
+    rng = random.Random(1)
+    pieces = [
+        "2004",
+        "1865",
+        "0",
+        "31",
+        "29",
+        "Feb",
+        "fall",
+        "-",
+        " ",
+        " ",
+        ".",
+        "²",
+        "٣",
+        "9" * 30,
+    ]
+    for _ in range(5000):
+        parts = ["".join(rng.choices(pieces, k=rng.randrange(5))) for _ in range(3)]
+        for date in (dates.from_text(" ".join(parts)), dates.from_parts(*parts)):
+            assert date is None or re.fullmatch(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?", date, re.ASCII)
+
+
+def test_text_is_whole_and_only_the_papers_own():
+    document = one(
+        'Ca<sup>2+</sup> in <i>E. coli</i> <b>K</b><math xmlns="m"><mn>12</mn></math>',
+        inside="""<Abstract><AbstractText Label="AIM">One <i>a</i> b.</AbstractText><AbstractText/>
+        <AbstractText>Two.</AbstractText><CopyrightInformation>No</CopyrightInformation></Abstract>
+        <ELocationID EIdType="doi">10.1/x</ELocationID><PublicationTypeList>
+        <PublicationType UI="D016454">Review</PublicationType></PublicationTypeList>""",
+        after="""<MeshHeadingList><MeshHeading><DescriptorName UI="D1">A &amp; B</DescriptorName>
+        <QualifierName>q</QualifierName></MeshHeading></MeshHeadingList>
+        <KeywordList><Keyword>k<sub>1</sub></Keyword></KeywordList><CommentsCorrectionsList>
+        <CommentsCorrections RefType="RetractionIn"><PMID>9</PMID></CommentsCorrections>
+        </CommentsCorrectionsList>""",
+        pmcid="PMCPMC12",
+    )
+    assert (document.id, document.pmcid, document.doi) == ("7", "PMC12", "10.1/x")
+    assert document.title == "Ca2+ in E. coli K12"
+    assert document.abstract == ["One a b.", "Two."]
+    assert (document.mesh, document.keywords) == (["A & B"], ["k1"])
+    assert (document.review, document.preprint, document.retracted) == (True, False, True)
+
+
+def test_other_title_and_abstract_fill_gaps():
+    other = '<OtherAbstract Language="{}"><AbstractText>{}</AbstractText></OtherAbstract>'.format
+    document = one(
+        inside="<VernacularTitle>Titel</VernacularTitle>",
+        after=other("ger", "Nein") + other("eng", "Yes"),
+    )
+    assert (document.title, document.abstract) == ("Titel", ["Yes"])
+
+
+def test_books_and_old_roots():
+    chapter, gone = read(
+        b"""<BookDocumentSet><BookDocument><PMID>3</PMID><Book><BookTitle>B</BookTitle>
+        <PubDate><Year>1993</Year></PubDate></Book><ArticleTitle>C</ArticleTitle>
+        <ContributionDate><Year>2010</Year></ContributionDate></BookDocument>
+        <DeleteDocument><PMID>4</PMID></DeleteDocument></BookDocumentSet>"""
+    )
+    assert (chapter.title, chapter.date, gone) == ("C", "2010", Deletion("4", 1))
+    citation = re.search("<MedlineCitation>.*</MedlineCitation>", article(5, "old"), re.DOTALL)[0]
+    assert read(f"<MedlineCitationSet>{citation}</MedlineCitationSet>".encode())[0].title == "old"
+    assert read(article(6, "bare").encode())[0].title == "bare"
+
+
+@pytest.mark.parametrize("chunk", [7, 64, 300, 1 << 17])
+def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
+    cited = '<Reference><ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList></Reference>'
+    nested = f"<ReferenceList><ReferenceList>{cited}</ReferenceList>{cited}</ReferenceList>"
+    mesh = "<MeshHeadingList><MeshHeading><DescriptorName>M</DescriptorName></MeshHeading></MeshHeadingList>"
+    data = article_set(
+        article(1, "a", inside="<AuthorList/>").replace("</PubmedData>", f"{nested}</PubmedData>"),
+        article(
+            2, "b", inside=f"<AuthorList>{'<Author>x</Author>' * 1000}</AuthorList>", after=mesh
+        ),
+        article(3, "<![CDATA[<History>c</History>]]>"),
+        deletion((8, 2)),
+    )
+    monkeypatch.setattr(pubmed, "_CHUNK_BYTES", chunk)
+    *documents, gone = read(data)
+    assert [(d.title, d.pmcid, d.mesh) for d in documents] == [
+        ("a", None, []),
+        ("b", None, ["M"]),
+        ("<History>c</History>", None, []),
+    ]
+    assert gone == Deletion("8", 2)
+
+
+def test_a_record_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(pubmed, "MAX_RECORD_BYTES", 300_000)
+    assert len(read(article_set(*[article(1, "x" * 1000)] * 1000))) == 1000
+    with pytest.raises(DataError, match="limit"):
+        read(article_set(article(1, "<i>x</i>" * 200_000)))

@@ -1,0 +1,156 @@
+"""Whole NLM files and other people's samples. Skipped where they are absent."""
+
+import gzip
+import json
+import random
+import tarfile
+from xml.etree import ElementTree
+
+import pytest
+from oracle import Scan, counts_of, words
+from scipy.stats import fisher_exact
+
+import litrank
+from litrank.index.java import lucene, open_directory
+
+
+def jsonl(path):
+    with gzip.open(path) as lines:
+        return [json.loads(line) for line in lines]
+
+
+@pytest.fixture(scope="module")
+def workspace(nlm_files, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nlm")
+    assert litrank.index(nlm_files, workspace=folder) == 50_783
+    return folder
+
+
+@pytest.fixture(scope="module")
+def scan(nlm_files):
+    """The two files as the standard library reads them."""
+    papers = {}
+    for path in sorted(nlm_files.glob("*.xml.gz")):
+        with gzip.open(path) as stream:
+            for _, record in ElementTree.iterparse(stream):
+                if record.tag != "PubmedArticle":
+                    continue
+                citation = record.find("MedlineCitation")
+
+                def texts(where, citation=citation):
+                    return [
+                        text
+                        for found in citation.findall(where)
+                        if (text := "".join(found.itertext()).strip())
+                    ]
+
+                version = int(citation.find("PMID").get("Version"))
+                printed = texts("Article/Journal/JournalIssue/PubDate/*")[0].split()
+                years = [next(word[:4] for word in printed if word[:4].isdigit())]
+                electronic = texts("Article/ArticleDate/Year")
+                paper = {
+                    "date": electronic[0]
+                    if electronic and version > 1
+                    else min(years + electronic),
+                    "title": texts("Article/ArticleTitle") or texts("Article/VernacularTitle"),
+                    "abstract": texts("Article/Abstract/AbstractText")
+                    or texts("OtherAbstract[@Language='eng']/AbstractText"),
+                }
+                papers.setdefault(citation.findtext("PMID"), {})[version] = paper
+                record.clear()
+    return Scan(versions[max(versions)] for versions in papers.values())
+
+
+@pytest.mark.parametrize("window", [{}, {"since": 1978, "until": 2020}])
+@pytest.mark.parametrize(
+    ("name", "key"), [("all_tfs.txt", "stem cell"), ("all_charlesdrugs.txt", "hypoglycemia")]
+)
+def test_the_papers_lists_equal_a_scan_and_scipy(shared_data, workspace, scan, name, key, window):
+    path = shared_data / "lists" / name
+    ranking = litrank.rank(key, path, all=True, workspace=workspace, **window)
+    targets = [line.strip() for line in path.read_text().splitlines()]
+    assert counts_of(ranking) == scan.counts(targets, key, **window)
+    for (joint, target, phrase, total), rows in ranking.groupby(list(ranking.columns[2:6])):
+        table = [[joint, target - joint], [phrase - joint, total - target - phrase + joint]]
+        expected = fisher_exact(table, alternative="greater").pvalue
+        assert rows["p_value"].to_numpy() == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_phrases_from_the_text_equal_a_scan_and_plain_lucene(workspace, scan):
+    rng = random.Random(4)
+    texts = [
+        words(record["abstract"][0])
+        for record in rng.sample(scan.records, 300)
+        if record["abstract"]
+    ]
+    phrases = sorted({" ".join(text[3 : 3 + rng.randint(1, 3)]) for text in texts if text[3:]})
+    ranking = litrank.rank("sars cov 2", phrases, until=2020, all=True, workspace=workspace)
+    assert counts_of(ranking) == scan.counts(phrases, "sars cov 2", until=2020)
+    searcher = lucene("search.IndexSearcher")(
+        lucene("index.DirectoryReader").open(open_directory(workspace / "index")).getContext()
+    )
+    parser = lucene("queryparser.classic.QueryParser")(
+        "contents", lucene("analysis.core.WhitespaceAnalyzer")()
+    )
+    for row in ranking.itertuples():
+        query = parser.parse(f'+"{row.target}" +date:[1000 TO 2020-12-31]')
+        assert searcher.count(query) == row.target_count
+
+
+def test_every_pubmed_sample_is_read(shared_data, tmp_path):
+    with tarfile.open(shared_data / "pubmed_samples.tar.gz") as archive:
+        archive.extractall(tmp_path / "in", filter="data")
+    litrank.index(tmp_path / "in", workspace=tmp_path / "workspace")
+    assert len(litrank.info(workspace=tmp_path / "workspace")["inputs"]) == 237
+
+
+def test_pmc_samples_count_alike_loose_and_packed(shared_data, tmp_path):
+    package = shared_data / "pmc_samples.tar.gz"
+    with tarfile.open(package) as archive:
+        archive.extractall(tmp_path / "in", filter="data")
+    rankings = []
+    for source, workspace in [
+        (tmp_path / "in", tmp_path / "loose"),
+        (package, tmp_path / "packed"),
+    ]:
+        assert litrank.ingest(source, workspace=workspace) >= 482
+        assert not (workspace / "skipped.tsv").exists()
+        litrank.index(workspace=workspace)
+        assert litrank.count("usepackage|documentclass", workspace=workspace) == 0
+        genes = shared_data / "lists" / "all_genes.txt"
+        rankings.append(litrank.rank("mice", genes, all=True, workspace=workspace))
+    assert rankings[0].equals(rankings[1])
+    assert rankings[0]["joint_count"].any()
+
+
+def test_diabetes_treatments_lead_for_hypoglycemia(shared_data, tmp_path):
+    assert litrank.index(shared_data / "abstracts.jsonl.gz", workspace=tmp_path) == 50_198
+    drugs = shared_data / "lists" / "all_charlesdrugs.txt"
+    top = litrank.rank("hypoglycemia", drugs, top=10, workspace=tmp_path)["target"]
+    assert top.str.contains("INSULIN|GLI|GLY|PREMEAL|METFORMIN|TIDE|LANTUS|AMIDE").sum() >= 8, list(
+        top
+    )
+
+
+def test_symbols_remove_false_matches_and_keep_true_ones(shared_data, indexed):
+    records = jsonl(shared_data / "gene_mentions.jsonl.gz")
+    genes = (shared_data / "lists" / "all_genes.txt").read_text().split()
+    labelled = Scan(records, ["gene_mentions"])
+    # Each paper's id is made a word of its own, so that one matrix gives every match.
+    workspace = indexed(
+        record | {"abstract": [record["abstract"], f"id{at}"]} for at, record in enumerate(records)
+    )
+
+    def matches(**options):
+        keys = [f"id{at}" for at in range(len(records))]
+        table = litrank.rank(
+            targets=genes, key_phrases=keys, p_value=1, workspace=workspace, **options
+        )
+        return {(row.target, int(row.key_phrase[2:])) for row in table.itertuples()}
+
+    plain, strict = matches(), matches(symbols=True)
+    true = {(gene, at) for gene, at in plain if at in labelled.matching(gene)}
+    removed, kept = 1 - len(strict - true) / len(plain - true), len(strict & true) / len(true)
+    print(f"{len(plain - true)} false, {removed:.1%} removed; {len(true)} true, {kept:.1%} kept")
+    assert removed >= 0.80
+    assert kept >= 0.97
