@@ -1,11 +1,69 @@
+# Needs only python3 (3.11 or later) and make. Everything else, Java included, goes into .venv.
 PYTHON ?= python3
 FOLDERS = configs index ingest link rank report
+BIN = .venv/bin
+# pyserini's metadata asks for torch and more that Lucene never touches, hence pins and --no-deps.
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: lint
+# Paths reach the recipes through the environment, so they may hold spaces and quotes.
+export BASELINE PMC LISTS
+WORKSPACE ?= $(or $(LITRANK_WORKSPACE),workspace)
+export LITRANK_WORKSPACE := $(WORKSPACE)
+
+.PHONY: install demo demo-data download index lists reproduce cluster test lint bench
+
+install: .venv/installed
+
+.venv/installed: requirements/runtime.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("litrank needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -r requirements/runtime.txt -e .
+	$(BIN)/python -m compileall -q litrank $(FOLDERS)
+	@touch $@
+
+.venv/with-%: requirements/%.txt .venv/installed
+	$(INSTALL) -r $<
+	@touch $@
+
+demo: export LITRANK_WORKSPACE := build/demo
+demo: demo-data
+	$(BIN)/litrank index data/demo
+	$(BIN)/litrank rank covid-19 --targets demo/drugs.txt --top 10 --format table
+	$(BIN)/litrank rank hypoglycemia --targets demo/drugs.txt --until 1979 --top 10 --format table
+	$(BIN)/litrank reproduce demo/*.toml --format table
+
+demo-data: data/demo/fetched
+
+data/demo/fetched: | .venv/installed
+	$(BIN)/python demo/fetch.py data/demo
+	@touch $@
+
+download: install
+	$(BIN)/litrank download pubmed --to "$${BASELINE:-data/pubmed}"
+
+index: install
+	$(BIN)/litrank index $(if $(BASELINE),"$$BASELINE",$(if $(PMC),,data/pubmed)) $(if $(PMC),"$$PMC") $(OPTIONS)
+
+lists: install
+	$(if $(LISTS),,$(BIN)/litrank download lists)
+
+reproduce: lists
+	@mkdir -p results
+	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" --format table
+	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" -o results/reproduce.html 2>/dev/null
+
+cluster: .venv/with-cluster
+
+test: .venv/with-test .venv/with-cluster
+	$(BIN)/python -m pytest $(OPTIONS)
+
 # mypy cannot follow setuptools' package-dir mapping, so it checks a copy laid out as installed.
-lint:
-	.venv/bin/ruff check .
-	.venv/bin/ruff format --check .
+lint: .venv/with-lint .venv/with-cluster
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
 	rm -rf build/typed && mkdir -p build/typed
 	cp -Rp litrank build/typed/ && cp -Rp $(FOLDERS) build/typed/litrank/
-	.venv/bin/mypy build/typed/litrank
+	cd build/typed && ../../$(BIN)/python -m mypy --config-file ../../pyproject.toml --cache-dir ../mypy litrank
+
+bench: .venv/with-bench demo-data lists
+	$(BIN)/python benchmarks/run.py --lists "$${LISTS:-data/lists}" $(OPTIONS)
