@@ -1,4 +1,4 @@
-"""Publication dates. A date is the text `2004`, `2004-06` or `2004-06-15`: it keeps its precision."""
+"""Publication dates, as the text `2004`, `2004-06` or `2004-06-15`, which keeps the precision."""
 
 import calendar
 import re
@@ -26,7 +26,7 @@ def precision(date: str | None) -> str | None:
 
 @lru_cache(maxsize=1 << 16)
 def from_parts(year: str | None, month: str | None = None, day: str | None = None) -> str | None:
-    """The date of XML's year, month (or season) and day. An impossible part lowers the precision."""
+    """The date of a year, month (or season) and day. An impossible part lowers the precision."""
     found = _YEAR.search(year or "")
     if not found:
         return None
