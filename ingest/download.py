@@ -13,9 +13,10 @@ from pathlib import Path
 
 from litrank.ingest.addresses import LIST_SHA256, ONTOLOGY
 from litrank.ingest.checksums import md5_of, parse_md5
-from litrank.ingest.document import parse_pmcid, read_articles
+from litrank.ingest.document import parse_pmcid
 from litrank.ingest.errors import DataError, notice
 from litrank.ingest.files import write_atomically
+from litrank.ingest.pmc import read_articles
 from litrank.ingest.progress import progress_bar
 from litrank.ingest.tables import read_text
 from litrank.ingest.transfer import BadFileError, Client, MissingFileError
