@@ -1,0 +1,65 @@
+"""What helps a reader through the links: counts up the tree, where to start, and why a link is."""
+
+import numpy as np
+
+from litrank.link.linker import Linker
+from litrank.link.selection import Links, blocks
+from litrank.link.words import Matrix, Numbers, tally
+
+_CONTRIBUTING_WORDS = 6
+_LEAST_CONTRIBUTION = 0.2
+"""As a share of the greatest."""
+_WORTH_OF_MATCH = np.float32([0.1, 0.3, 1])
+_WORTH_ONCE_SHOWN = 0.3
+
+
+def rolled_up_counts(linker: Linker, links: Links) -> Numbers:
+    """For each term, the distinct documents that are linked to it or to a term below it."""
+    below = linker.collection.ontology.descendants
+    linked = _matrix(linker, links)
+    parts = blocks(np.arange(below.shape[0], dtype=np.int32), max(linked.shape[1], 1))
+    return np.concatenate([np.diff((below[part] @ linked).indptr) for part in parts])
+
+
+def informative_terms(linker: Linker, links: Links, counts: Numbers, most: int) -> list[int]:
+    """Terms that are specific, named in many documents, and unlike those before them."""
+    size = len(linker.collection.documents)
+    matches = linker.collection.matches(links.terms, links.documents)
+    linked = _matrix(linker, links, _WORTH_OF_MATCH[matches])
+    # Information content: a term that takes in every document tells nothing about any.
+    information = np.log((size + 1) / np.maximum(counts, 1)) ** 2
+    novelty = np.ones(size, np.float32)
+    worth = linked @ novelty * information
+    candidates = np.argsort(-worth, kind="stable")[: min(100 * most, np.count_nonzero(worth))]
+    linked, information = linked[candidates], information[candidates]
+    chosen = []
+    for _ in range(min(most, len(candidates))):
+        place = int(np.argmax(linked @ novelty * information))
+        chosen.append(int(candidates[place]))
+        information[place] = -1
+        novelty[linked[[place]].indices] *= _WORTH_ONCE_SHOWN
+    return chosen
+
+
+def contributing_stems(linker: Linker, links: Links) -> list[list[int]]:
+    """For each link, the document's stems that add most to its latent similarity to the term."""
+    stems: list[list[int]] = [[] for _ in links.terms]
+    if (model := linker.model) is None or not stems:
+        return stems
+    terms, places = np.unique(links.terms, return_inverse=True)
+    directions = model.directions(terms)
+    order = np.argsort(links.documents, kind="stable")
+    for group in np.split(order, np.flatnonzero(np.diff(links.documents[order])) + 1):
+        row = model.weights[[links.documents[group[0]]]]
+        parts = directions[places[group]] @ (model.words[row.indices].T * row.data)
+        greatest = np.argsort(-parts)[:, :_CONTRIBUTING_WORDS]
+        parts = np.take_along_axis(parts, greatest, 1)
+        sizes = (parts > np.maximum(parts[:, :1], 0) * _LEAST_CONTRIBUTION).sum(axis=1)
+        for link, words, size in zip(group, row.indices[greatest].tolist(), sizes, strict=True):
+            stems[link] = words[:size]
+    return stems
+
+
+def _matrix(linker: Linker, links: Links, weights: np.ndarray | None = None) -> Matrix:
+    shape = len(linker.collection.ontology.ids), len(linker.collection.documents)
+    return tally(links.terms, links.documents, shape, weights)

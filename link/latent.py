@@ -1,0 +1,47 @@
+"""Latent semantic analysis: the truncated singular value decomposition of weighted words."""
+
+import numpy as np
+from scipy.linalg import eigh, qr
+
+from litrank.link.words import Matrix, Reals
+
+_EXACT_UP_TO = 2500
+_POWER_STEPS = 4
+
+
+def decompose(weights: Matrix, dimensions: int, random: np.random.Generator) -> tuple[Reals, Reals]:
+    """V and S of A = U S V^T, where `weights` is A^T: documents by words. U is A V / S.
+
+    A third of the documents is the most that is kept: with a dimension for each document,
+    no two words would come together.
+    """
+    size = weights.shape[0]
+    dimensions = max(1, min(dimensions, size // 3))
+    if size <= max(_EXACT_UP_TO, 2 * dimensions):
+        values, vectors = eigh((weights @ weights.T).toarray(), driver="evd")
+    else:
+        # Randomised subspace iteration (Halko, Martinsson and Tropp 2011): linear in the size.
+        basis = random.standard_normal((size, dimensions * 3 // 2), np.float32)
+        for _ in range(_POWER_STEPS):
+            basis = _orthonormal(weights @ (weights.T @ basis))
+        image = weights.T @ basis
+        values, rotation = eigh(image.T @ image, driver="evd")
+        vectors = basis @ rotation
+    values, vectors = values[::-1][:dimensions], vectors[:, ::-1][:, :dimensions]
+    real = values > values[0] * 1e-5  # Copies of documents leave dimensions that are only rounding.
+    return np.ascontiguousarray(vectors[:, real]), np.sqrt(values[real])
+
+
+def unit(vectors: Reals) -> Reals:
+    """Rows of length 1, but for those of length 0."""
+    return vectors / lengths(vectors)
+
+
+def lengths(vectors: Reals) -> Reals:
+    """The length of each row, as a column that is safe to divide by."""
+    squares: Reals = np.einsum("ij,ij->i", vectors, vectors)[:, None]
+    return np.maximum(np.sqrt(squares), np.float32(1e-12))
+
+
+def _orthonormal(basis: Reals) -> Reals:
+    return qr(basis, mode="economic", overwrite_a=True, check_finite=False)[0]

@@ -1,0 +1,108 @@
+"""From documents and an ontology to a table of links."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from litrank.ingest.document import Document
+from litrank.ingest.errors import notice
+from litrank.link.blend import Constants
+from litrank.link.collection import MATCHES, Collection
+from litrank.link.decoys import DefaultMethod
+from litrank.link.literal import literal_links
+from litrank.link.ontology import Ontology
+from litrank.link.paper import DIMENSIONS, PaperMethod
+from litrank.link.selection import Links
+from litrank.link.settings import LEAST_DOCUMENTS, Settings
+from litrank.link.words import Numbers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NAMED_IN_NOTICE = 5
+
+
+class Linker:
+    def __init__(
+        self, documents: Sequence[Document], ontology: Ontology, settings: Settings
+    ) -> None:
+        self.collection = collection = Collection(documents, ontology)
+        self.settings = settings
+        self.method = settings.method
+        """The one in use: without a model, `literal`."""
+        worded = np.count_nonzero(np.diff(collection.counts.indptr))
+        if self.method != "literal" and worded < LEAST_DOCUMENTS:
+            notice(
+                f"{worded} document(s) with text are too few for a model, which needs "
+                f"{LEAST_DOCUMENTS}; these are literal links; a wider query gives semantic ones"
+            )
+            self.method = "literal"
+        self.model: DefaultMethod | PaperMethod | None = None
+        if self.method == "default":
+            constants = Constants(settings.dimensions or Constants.dimensions)
+            self.model = DefaultMethod(collection, constants, settings.seed)
+        elif self.method == "paper":
+            self.model = PaperMethod(collection, settings.dimensions or DIMENSIONS, settings.seed)
+
+    def links(self, wanted: Numbers | None = None) -> Links:
+        """The links of these terms, else of all, in the order of the terms' ids."""
+        terms = self._searchable(wanted)
+        top, alpha = self.settings.top, self.settings.alpha
+        if self.model is None:
+            return _joined(literal_links(self.collection, terms, top))
+        links = _joined(self.model.links(terms, top, alpha))
+        if (wanted is not None or not len(links.terms)) and len(
+            unlinked := np.setdiff1d(terms, links.terms)
+        ):
+            notice(
+                f"no link passes --alpha {alpha:g} for {self._listed(unlinked, _NAMED_IN_NOTICE)}; "
+                "--top N gives each term's best regardless"
+            )
+        return links
+
+    def table(self, links: Links) -> "pd.DataFrame":
+        import pandas as pd
+
+        def texts(values: Sequence[str], places: np.ndarray) -> "pd.api.extensions.ExtensionArray":
+            return pd.Series(values, dtype=str).array.take(places)
+
+        collection = self.collection
+        columns = {
+            "go_id": texts(collection.ontology.ids, links.terms),
+            "name": texts(collection.ontology.names, links.terms),
+            "id": texts([document.id for document in collection.documents], links.documents),
+            "score": links.scores.astype(float).round(4),
+            "p_value": rounded(links.p_values),
+            "q_value": rounded(links.q_values),
+            "match": texts(MATCHES, collection.matches(links.terms, links.documents)),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    def _searchable(self, wanted: Numbers | None) -> Numbers:
+        collection, ontology = self.collection, self.collection.ontology
+        terms = np.arange(len(ontology.ids), dtype=np.int32) if wanted is None else np.sort(wanted)
+        known = self.model.has_query if self.model else collection.coverage > 0
+        if len(absent := terms[~known[terms]]) and collection.documents:
+            listed = self._listed(absent, _NAMED_IN_NOTICE if wanted is None else len(absent))
+            notice(f"not linked, for want of any word in these documents: {listed}")
+        return terms[known[terms]]
+
+    def _listed(self, terms: Numbers, most: int) -> str:
+        ontology = self.collection.ontology
+        named = ", ".join(f"{ontology.ids[term]} ({ontology.names[term]})" for term in terms[:most])
+        return named + (f" and {len(terms) - most:,} more" if len(terms) > most else "")
+
+
+def _joined(parts: Iterable[Links]) -> Links:
+    none = Links(*(np.empty(0, kind) for kind in "iifff"))
+    columns = [np.concatenate(column) for column in zip(none, *parts, strict=True)]
+    order = np.argsort(columns[0], kind="stable")
+    return Links(*(column[order] for column in columns))
+
+
+def rounded(values: np.ndarray) -> np.ndarray:
+    """To four significant digits: more would be noise, and the noise of single precision."""
+    scale = 10.0 ** (3 - np.floor(np.log10(np.maximum(values, 1e-18), dtype=float)))
+    result: np.ndarray = np.rint(values * scale) / scale
+    return result

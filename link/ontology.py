@@ -1,0 +1,156 @@
+"""An ontology made ready for linking: all that does not depend on the documents."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, eye_array
+
+from litrank.index.term_lists import Entry
+from litrank.index.tokens import tokenize
+from litrank.ingest.errors import notice
+from litrank.link.obo import read_obo
+from litrank.link.words import Matrix, Numbers, Texts, Vocabulary, tally
+
+FORMAT = 1
+"""Raise it when `to_bytes` would give other bytes for the same file."""
+
+NAME, EXACT, RELATED = range(3)
+
+
+@dataclass(frozen=True)
+class Ontology:
+    """The current terms, numbered in the order of their ids."""
+
+    release: str | None
+    ids: list[str]
+    names: list[str]
+    definitions: list[str]
+    alternative_ids: dict[str, int]
+    obsolete: dict[str, list[str]]
+    """The replacements of each obsolete term, under its id and under its name."""
+    undefined_parents: list[str]
+    children: "csr_array"  # type: ignore[type-arg]
+    descendants: "csr_array"  # type: ignore[type-arg]
+    """Row by row: the term itself, and all that lies below it through `is_a` and `part_of`."""
+    tokens: list[str]
+    labels: Texts
+    """Names and synonyms."""
+    label_kinds: NDArray[np.int8]
+    definition_texts: Texts
+
+
+def read_ontology(path: Path) -> Ontology:
+    release, everything = read_obo(path)
+    terms = sorted((term for term in everything if not term.obsolete), key=lambda term: term.id)
+    numbers = {other: n for n, term in enumerate(terms) for other in term.alternative_ids}
+    alternative_ids = dict(numbers)
+    numbers |= {term.id: n for n, term in enumerate(terms)}
+    edges = [(numbers[p], n) for n, term in enumerate(terms) for p in term.parents if p in numbers]
+    parents, below = np.array(edges, np.int32).reshape(-1, 2).T
+    children = tally(parents, below, (len(terms), len(terms))).sign()
+    vocabulary = Vocabulary()
+    labels = vocabulary.read([t.name, *t.exact_synonyms, *t.other_synonyms] for t in terms)
+    definition_texts = vocabulary.read([term.definition] for term in terms)
+    sizes = [(1, len(term.exact_synonyms), len(term.other_synonyms)) for term in terms]
+    return Ontology(
+        release=release,
+        ids=[term.id for term in terms],
+        names=[term.name or term.id for term in terms],
+        definitions=[term.definition for term in terms],
+        alternative_ids=alternative_ids,
+        obsolete={
+            key: term.replaced_by
+            for term in everything
+            if term.obsolete
+            for key in (term.id, *term.alternative_ids, term.name.removeprefix("obsolete "))
+        },
+        undefined_parents=sorted(
+            {parent for term in terms for parent in term.parents} - {*numbers}
+        ),
+        children=children,
+        descendants=_closure(children),
+        tokens=list(vocabulary.numbers),
+        labels=labels,
+        label_kinds=np.tile(np.int8([NAME, EXACT, RELATED]), len(terms)).repeat(np.ravel(sizes)),
+        definition_texts=definition_texts,
+    )
+
+
+def find_terms(ontology: Ontology, wanted: Iterable[Entry]) -> Numbers:
+    """The terms with these ids, names or exact synonyms. What is not found gets a notice."""
+    ids = {key.casefold(): n for key, n in ontology.alternative_ids.items()}
+    ids |= {key.casefold(): n for n, key in enumerate(ontology.ids)}
+    obsolete = {key.casefold(): others for key, others in ontology.obsolete.items()}
+    found: list[int] = []
+    numbers = {token: number for number, token in enumerate(ontology.tokens)}
+    for entry in wanted:
+        # Names change between releases, so an id that the ontology knows decides.
+        known = entry.id and (entry.id.casefold() in ids or entry.id.casefold() in obsolete)
+        text = entry.id if entry.id and known else entry.name
+        key = text.casefold()
+        if key in ids:
+            found.append(ids[key])
+        elif named := _labelled(ontology, text, [numbers.get(t, -1) for t in tokenize(text)]):
+            found += named
+            if len(named) > 1:
+                notice(f"'{text}' names {len(named)} terms; all are linked; give an id for one")
+        elif (others := obsolete.get(key.removeprefix("obsolete "))) is not None:
+            remedy = f"; use {' or '.join(others)}" if others else ""
+            notice(f"'{text}' is obsolete in this ontology, and is left out{remedy}")
+        else:
+            notice(f"'{text}' is no id, name or exact synonym in this ontology, and is left out")
+    return np.array(list(dict.fromkeys(found)), np.int32)
+
+
+def to_bytes(ontology: Ontology) -> bytes:
+    return msgspec.msgpack.encode(ontology, enc_hook=_encoded)
+
+
+def from_bytes(stored: bytes) -> Ontology:
+    return msgspec.msgpack.decode(stored, type=Ontology, dec_hook=_decoded)
+
+
+def _labelled(ontology: Ontology, text: str, words: list[int]) -> list[int]:
+    """The terms with this very name, else with its words as a name, else as an exact synonym."""
+    if not words:
+        return []
+    labels = ontology.labels
+    found = np.flatnonzero(np.diff(labels.bounds) == len(words))
+    for position, word in enumerate(words):
+        found = found[labels.words[labels.bounds[found] + position] == word]
+    named, synonymous = (
+        np.unique(labels.owners[found[ontology.label_kinds[found] == kind]]).tolist()
+        for kind in (NAME, EXACT)
+    )
+    return [term for term in named if ontology.names[term] == text] or named or synonymous
+
+
+def _closure(children: Matrix) -> Matrix:
+    reached = frontier = eye_array(children.shape[0], dtype=np.float32, format="csr")
+    while frontier.nnz:  # Only what is new is followed, so a cycle ends too.
+        wider = (reached + frontier @ children).sign()
+        reached, frontier = wider, wider - reached
+    reached.sort_indices()
+    return reached
+
+
+def _encoded(value: Any) -> object:
+    if isinstance(value, csr_array):
+        return value.indices, value.indptr
+    stream = io.BytesIO()
+    np.save(stream, value)
+    return stream.getvalue()
+
+
+def _decoded(kind: type, value: Any) -> object:
+    if kind is not csr_array:
+        return np.load(io.BytesIO(value))
+    columns, bounds = (np.load(io.BytesIO(part)) for part in value)
+    size = len(bounds) - 1
+    return csr_array((np.ones(len(columns), np.float32), columns, bounds), shape=(size, size))

@@ -1,0 +1,116 @@
+"""Texts as arrays of word numbers, and the sparse matrices made from them."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import TypeAlias
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from litrank.index.tokens import tokenize
+
+Numbers: TypeAlias = NDArray[np.int32]
+Reals: TypeAlias = NDArray[np.float32]
+Matrix: TypeAlias = "csr_array[np.float32]"
+
+_STOP_WORDS = """
+a about above after again against all also although am among an and any are as at be because been
+before being below between both but by can could did do does doing during each either else etc for
+from further had has have having he her here hers him his how however if in into is it its itself
+may might more most much must neither no nor not of off on once only onto or other our ours over
+own per same shall she should since so some such than that the their them then there thereby
+therefore these they this those though through thus to too under until upon us very via was we were
+what when where whereas whereby whether which while who whom whose why will with within without
+would yet you
+"""
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Texts end to end. Each has an owner: the document or the term that it belongs to."""
+
+    words: Numbers
+    bounds: Numbers
+    owners: Numbers
+
+    @cached_property
+    def text_of_word(self) -> Numbers:
+        return np.repeat(np.arange(len(self.owners), dtype=np.int32), np.diff(self.bounds))
+
+    def translated(self, table: Numbers) -> "Texts":
+        """Each word replaced by its entry in `table`, or dropped where that is negative."""
+        words = table[self.words]
+        kept = words >= 0
+        bounds = np.concatenate([[0], np.cumsum(kept)])[self.bounds].astype(np.int32)
+        return Texts(words[kept], bounds, self.owners)
+
+    def counts(self, shape: tuple[int, int], weights: Reals | None = None) -> Matrix:
+        """Owners by words. A word counts as much as its text's weight, by default 1."""
+        return tally(
+            self.owners[self.text_of_word],
+            self.words,
+            shape,
+            None if weights is None else weights[self.text_of_word],
+        )
+
+
+class Vocabulary:
+    """Numbers tokens in the order in which they are met."""
+
+    def __init__(self, known: Sequence[str] = ()) -> None:
+        self.numbers = defaultdict(count(len(known)).__next__, zip(known, count()))
+
+    def read(self, texts_by_owner: Iterable[Iterable[str]]) -> Texts:
+        number = self.numbers.__getitem__
+        words, bounds, owners = array("i"), [0], []
+        for owner, texts in enumerate(texts_by_owner):
+            for text in texts:
+                words.extend(map(number, tokenize(text)))
+                bounds.append(len(words))
+                owners.append(owner)
+        return Texts(*(np.array(part, np.int32) for part in (words, bounds, owners)))
+
+    def stems(self) -> Numbers:
+        """The number of each token's Porter stem; -1 for a stop word."""
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        stems = Stemmer.Stemmer("porter", maxCacheSize=0).stemWords(self.numbers)
+        table = np.array([numbers[stem] for stem in stems], np.int32)
+        table[[self.numbers[word] for word in _STOP_WORDS.split() if word in self.numbers]] = -1
+        return table
+
+
+def tally(
+    rows: Numbers, columns: Numbers, shape: tuple[int, int], weights: Reals | None = None
+) -> Matrix:
+    """The sum of the weights, by default 1 each, at each row and column."""
+    values = np.ones(len(rows), np.float32) if weights is None else weights
+    return csr_array((values, (rows, columns)), shape=shape)
+
+
+def with_values(matrix: Matrix, values: NDArray[np.floating]) -> Matrix:
+    """A new matrix with these values in the same places, less those that are zero."""
+    parts = values.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy()
+    result = csr_array(parts, shape=matrix.shape)
+    result.eliminate_zeros()
+    return result
+
+
+def by_row(matrix: Matrix, values: Reals) -> Reals:
+    """Each row's value, repeated for each of its stored entries."""
+    return np.repeat(values, np.diff(matrix.indptr))
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_values(matrix, matrix.data / by_row(matrix, np.sqrt(squares.sum(axis=1))))
+
+
+def frequencies(matrix: Matrix) -> Numbers:
+    """The number of rows in which each column occurs."""
+    return np.bincount(matrix.indices, minlength=matrix.shape[1]).astype(np.int32)

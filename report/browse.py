@@ -1,0 +1,128 @@
+"""Links as one self-contained page: the ontology's tree, and the abstracts under each term."""
+
+import sys
+from bisect import bisect
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+import numpy as np
+
+from litrank.index.tokens import token_spans
+from litrank.ingest.errors import notice
+from litrank.ingest.files import write_atomically
+from litrank.link.collection import MATCHES, Collection
+from litrank.link.explanation import contributing_stems, informative_terms, rolled_up_counts
+from litrank.link.linker import Linker, rounded
+from litrank.link.ontology import RELATED
+from litrank.link.selection import Links, ranks_in_rows
+from litrank.link.words import Matrix, Numbers
+
+MOST_LINKS = 200_000
+
+_INFORMATIVE_TERMS = 40
+
+
+def write_page(linker: Linker, links: Links, provenance: dict[str, Any], path: Path | None) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("litrank.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.policies["json.dumps_function"] = lambda value, **_: msgspec.json.encode(
+        value
+    ).decode()
+    page = environment.get_template("browse.html").render(
+        provenance=provenance,
+        links=len(links.terms),
+        linked_terms=len(np.unique(links.terms)),
+        data=_data(linker, links),
+    )
+    if path is None:
+        sys.stdout.buffer.write(page.encode())
+    else:
+        with write_atomically(path) as stream:
+            stream.write(page.encode())
+
+
+def _data(linker: Linker, links: Links) -> dict[str, object]:
+    """What `browse.js` shows. Terms and documents refer to each other by their places in it."""
+    collection, ontology = linker.collection, linker.collection.ontology
+    counts = rolled_up_counts(linker, links)
+    terms = np.flatnonzero(counts)
+    own_counts = np.bincount(links.terms, minlength=len(counts))
+    informative = informative_terms(linker, links, counts, _INFORMATIVE_TERMS)
+    listed = _listed(links, own_counts)
+    documents, document_places = np.unique(listed.documents, return_inverse=True)
+    rows = list(
+        zip(
+            document_places.tolist(),
+            listed.scores.astype(float).round(2).tolist(),
+            rounded(listed.p_values).tolist(),
+            collection.matches(listed.terms, listed.documents).tolist(),
+            contributing_stems(linker, listed),
+            strict=True,
+        )
+    )
+    starts, ends = (np.searchsorted(listed.terms, terms, side) for side in ("left", "right"))
+    children = _columns(ontology.children[terms][:, terms])
+    own_stems = _columns(collection.label_counts(ontology.label_kinds != RELATED)[terms])
+    papers = [collection.documents[number] for number in documents]
+    return {
+        "matches": MATCHES,
+        "informative": np.searchsorted(terms, informative).tolist(),
+        "terms": [
+            {
+                "id": ontology.ids[term],
+                "name": ontology.names[term],
+                "definition": ontology.definitions[term],
+                "count": int(counts[term]),
+                "own": int(own_counts[term]),
+                "children": children[place],
+                "stems": own_stems[place] if own_counts[term] else [],
+                "links": rows[starts[place] : ends[place]],
+            }
+            for place, term in enumerate(terms.tolist())
+        ],
+        "papers": [
+            {key: getattr(paper, key) for key in ("id", "date", "url", "title", "abstract")}
+            for paper in papers
+        ],
+        "stems": _stems_of_written_words(collection, documents),
+    }
+
+
+def _listed(links: Links, own_counts: np.ndarray) -> Links:
+    """All links if a browser can take them, else equally many of each term's best."""
+    if len(links.terms) <= MOST_LINKS:
+        return links
+    depths = range(1, own_counts.max())
+    depth = max(1, bisect(depths, MOST_LINKS, key=lambda n: np.minimum(own_counts, n).sum()))
+    notice(
+        f"the page counts all {len(links.terms):,} links, and lists each term's best {depth:,}; "
+        "for more, narrow the query or give --terms"
+    )
+    kept = ranks_in_rows(links.terms) < depth
+    return Links(*(column[kept] for column in links))
+
+
+def _columns(matrix: Matrix) -> list[list[int]]:
+    columns, bounds = matrix.indices.tolist(), matrix.indptr.tolist()
+    return [columns[start:end] for start, end in pairwise(bounds)]
+
+
+def _stems_of_written_words(collection: Collection, documents: Numbers) -> list[tuple[str, int]]:
+    """So that the page can mark words with no tokeniser and no stemmer of its own."""
+    chunks: set[str] = set()
+    for number in documents:
+        paper = collection.documents[number]
+        chunks.update(" ".join([paper.title, *paper.abstract]).split())
+    text, numbers = " ".join(sorted(chunks)), collection.vocabulary.numbers
+    tokens = {text[start:end]: token for token, start, end in token_spans(text)}
+    return [
+        (word, int(collection.stems[numbers[token]]))
+        for word, token in tokens.items()
+        if token in numbers
+    ]
