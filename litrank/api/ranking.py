@@ -20,6 +20,7 @@ def rank(
     targets: TermList | None = None,
     *,
     key_phrases: TermList | None = None,
+    key_phrases_column: str | None = None,
     **options: Unpack[RankOptions],
 ) -> "pd.DataFrame":
     """Rank the targets against a key phrase, or against each of `key_phrases`."""
@@ -36,7 +37,7 @@ def rank(
         if key_phrases is None:
             keys = [session.key_phrase(key_phrase or "")]
         else:
-            keys = session.terms("key_phrases", key_phrases, options.get("column"))
+            keys = session.terms("key_phrases", key_phrases, key_phrases_column)
         ranking = rank_targets(session.searcher, session.mask, terms, keys, criteria)
         if key_phrases is not None:
             names = np.array([key.entry.name for key in keys], object)
@@ -78,6 +79,7 @@ def discover(
     via: TermList,
     targets: TermList,
     *,
+    via_column: str | None = None,
     top_via: int = TOP_VIA,
     novel: bool = False,
     paths: bool = False,
@@ -89,7 +91,7 @@ def discover(
     from litrank.rank.discovery import Chain, discover_targets
 
     with open_session("discover", options, RankOptions) as session:
-        criteria, scope, column = session.criteria(options), session.scope, options.get("column")
+        criteria, scope = session.criteria(options), session.scope
         later = None
         if check_later:
             if not scope.window.until:
@@ -99,8 +101,8 @@ def discover(
             later = session.searcher.mask(scope.dated(scope.window.later()))
         chain = Chain(
             session.key_phrase(source),
-            session.terms("via", via, column),
-            session.terms("targets", targets, column),
+            session.terms("via", via, via_column),
+            session.terms("targets", targets, options.get("column")),
             top_via,
             novel,
             paths,

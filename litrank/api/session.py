@@ -72,7 +72,11 @@ class Session:
 
     def entries(self, role: str, source: TermList, column: str | None) -> list[Entry]:
         """Read a term list, and record it under its role."""
-        entries = read_terms(source, column)
+        try:
+            entries = read_terms(source, column)
+        except UsageError as error:
+            option = "--column" if role == "targets" else f"--{role.replace('_', '-')}-column"
+            raise UsageError(str(error).replace("--column", option)) from None
         self.provenance[role] = {
             "file": Path(source).name if isinstance(source, str | Path) else None,
             "column": column,

@@ -97,7 +97,7 @@ class Ranking(Querying):
 
 
 @dataclass
-class _Output:
+class Output:
     output: Annotated[
         Path | None, option("Write here, in the format of the ending.", "FILE", "-o", "--output")
     ] = None
@@ -131,4 +131,4 @@ def writes_table(command: Callable[..., "pd.DataFrame"]) -> Command:
         choose_format(output, format)  # Refuse a bad choice before the work.
         litrank.save(command(**options), output, format=format)
 
-    return takes(_Output)(write)
+    return takes(Output)(write)

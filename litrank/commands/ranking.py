@@ -21,10 +21,17 @@ def rank(
     targets: Annotated[str, _TARGETS],
     key_phrase: Annotated[str | None, Argument(help=TERM_HELP)] = None,
     key_phrases: Annotated[str | None, option("Many key phrases, in place of one.", "FILE")] = None,
+    key_phrases_column: Annotated[str | None, option("As --column, for that file.", "NAME")] = None,
     **options: Any,
 ) -> "pd.DataFrame":
     """Rank targets by their association with a key phrase."""
-    return litrank.rank(key_phrase, targets, key_phrases=key_phrases, **options)
+    return litrank.rank(
+        key_phrase,
+        targets,
+        key_phrases=key_phrases,
+        key_phrases_column=key_phrases_column,
+        **options,
+    )
 
 
 @writes_table
@@ -47,6 +54,7 @@ def discover(
     source: Annotated[str, Argument(metavar="A", help=TERM_HELP)],
     via: Annotated[str, option("The B terms that may lie between.", "FILE")],
     targets: Annotated[str, _TARGETS],
+    via_column: Annotated[str | None, option("As --column, for the B terms.", "NAME")] = None,
     top_via: Annotated[int, Option(help="Keep A's best N B terms.", metavar="N")] = TOP_VIA,
     novel: Annotated[bool, flag("--novel", "Keep the targets that no paper names with A.")] = False,
     paths: Annotated[bool, flag("--paths", "Give a row for each A-B-C path.")] = False,
@@ -60,6 +68,7 @@ def discover(
         source,
         via,
         targets,
+        via_column=via_column,
         top_via=top_via,
         novel=novel,
         paths=paths,
