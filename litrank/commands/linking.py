@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import litrank
-from litrank.commands.options import Column, Querying, _Output, option, takes
+from litrank.commands.options import Column, Output, Querying, option, takes
 from litrank.link.settings import Method, Settings
 from litrank.report.formats import Format, choose_format
 
 
-@takes(_Output)
+@takes(Output)
 @takes(Querying)
 def link(
     ontology: Annotated[Path, option("An ontology in OBO format, gzipped or not.", "FILE")],
