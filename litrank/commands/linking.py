@@ -32,7 +32,8 @@ def link(
     """Link abstracts to the terms of an ontology; -o FILE.html gives a page to browse."""
     output: Path | None = options.pop("output")
     format: Format | None = options.pop("format")
-    page = (output or "-") if choose_format(output, format) == "html" else None
+    inputs = [file for file in (ontology, terms, options["synonyms"]) if file]
+    page = (output or "-") if choose_format("link", output, format, inputs) == "html" else None
     table = litrank.link(
         query,
         ontology=ontology,

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 
+_INPUT_FILES = ("file", "targets", "key_phrases", "via", "synonyms")
+
 
 def option(help: str, metavar: str | None = None, *names: str) -> Any:
     """An option whose default goes without saying."""
@@ -128,7 +130,8 @@ def writes_table(command: Callable[..., "pd.DataFrame"]) -> Command:
 
     @wraps(command)
     def write(output: Path | None, format: Format | None, **options: Any) -> None:
-        choose_format(output, format)  # Refuse a bad choice before the work.
+        inputs = filter(None, map(options.get, _INPUT_FILES))
+        choose_format(command.__name__, output, format, inputs)  # Refuses before the work.
         litrank.save(command(**options), output, format=format)
 
     return takes(Output)(write)

@@ -1,0 +1,64 @@
+"""Where a result's bytes go: to a stream, or to a file with its provenance beside it."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from litrank.ingest.files import write_atomically
+
+Provenance = dict[str, Any]
+
+# A name here may lead to a regular file (`-o /dev/stdout > file`) that is not ours to rename.
+_DEVICE_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
+
+
+def is_stream(path: Path | None) -> bool:
+    if path is None or str(path) == "-" or str(path.absolute().parent) in _DEVICE_FOLDERS:
+        return True
+    return path.is_fifo() or path.is_char_device()
+
+
+def provenance_path(path: Path) -> Path:
+    return path.parent / f"{path.name}.provenance.json"
+
+
+def provenance_text(provenance: Provenance) -> str:
+    text = json.dumps(provenance, indent=2, ensure_ascii=False) + "\n"
+    return text.encode(errors="backslashreplace").decode()  # A file's name need not be UTF-8.
+
+
+def deliver(chunks: Iterable[bytes], path: Path | None, provenance: Provenance) -> None:
+    if path is None or str(path) in ("-", "/dev/stdout"):
+        _to_standard_output(chunks)
+    elif is_stream(path):
+        with suppress(BrokenPipeError), path.open("ab") as device:
+            device.writelines(chunks)
+    else:
+        with write_atomically(path.resolve()) as stream:
+            if path.exists():
+                os.fchmod(stream.fileno(), path.stat().st_mode)
+            stream.writelines(chunks)
+            stream.flush()
+            # No moment may show a result beside the provenance of another.
+            provenance_path(path).unlink(missing_ok=True)
+        if provenance:
+            with write_atomically(provenance_path(path)) as stream:
+                stream.write(provenance_text(provenance).encode())
+
+
+def _to_standard_output(chunks: Iterable[bytes]) -> None:
+    if not hasattr(sys.stdout, "buffer"):  # A notebook takes only text.
+        sys.stdout.writelines(chunk.decode(errors="replace") for chunk in chunks)
+        return
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough. Python's last flush at exit must not complain either.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
