@@ -11,6 +11,7 @@ for _name in ("ingest", "index", "rank", "link"):
 
 from litrank.api.building import index, ingest
 from litrank.api.downloads import download
+from litrank.api.experiments import reproduce
 from litrank.api.linking import link
 from litrank.api.querying import check, count, evidence, info
 from litrank.api.ranking import discover, rank, timeline
@@ -31,6 +32,7 @@ __all__ = [
     "ingest",
     "link",
     "rank",
+    "reproduce",
     "save",
     "timeline",
 ]

@@ -46,10 +46,10 @@ def readable(table: pd.DataFrame, name: str) -> list[str]:
     return [_decimal(value, decimals) for value in values]
 
 
-def aligned(table: pd.DataFrame) -> str:
+def aligned(table: pd.DataFrame, missing: str = "") -> str:
     columns = []
     for name in table.columns:
-        texts = [str(name), *readable(table, name)]
+        texts = [str(name), *(text or missing for text in readable(table, name))]
         if name == "passage":
             texts = [clipped(_from_first_match(text), _PASSAGE_WIDTH) for text in texts]
         elif not is_number(table, name):

@@ -36,6 +36,8 @@ class Session:
     scope: Scope
     matching: Matching
     provenance: dict[str, Any] = field(repr=False)
+    source: dict[str, str | None] = field(repr=False)
+    """What a page needs to ask again for evidence. It names local paths, so is never written."""
 
     @cached_property
     def mask(self) -> Mask:
@@ -86,7 +88,10 @@ class Session:
         return entries
 
     def terms(self, role: str, source: TermList, column: str | None) -> list[Term]:
-        return parse_list(self.entries(role, source, column), self.matching)
+        entries = self.entries(role, source, column)
+        if role == "key_phrases":  # As one string, since pandas copies `attrs` at every step.
+            self.source[role] = msgspec.json.encode(entries).decode()
+        return parse_list(entries, self.matching)
 
     def criteria(self, options: RankOptions) -> Criteria:
         given: dict[str, Any] = {
@@ -100,7 +105,7 @@ class Session:
         """The table as the API returns it, with what produced it in `attrs["provenance"]`."""
         self.provenance["options"] |= options
         table = table.reset_index(drop=True)
-        table.attrs["provenance"] = self.provenance
+        table.attrs = {"provenance": self.provenance, "source": self.source}
         return table
 
 
@@ -143,7 +148,11 @@ def open_session(
             "hindsight": hindsight,
             "inputs": [{"file": source.file, "md5": source.md5} for source in searcher.inputs],
         }
-        yield Session(searcher, scope, matching, provenance)
+        source = {
+            "workspace": str(workspace.root.absolute()),
+            "synonyms": str(Path(synonyms).absolute()) if synonyms else None,
+        }
+        yield Session(searcher, scope, matching, provenance, source)
 
 
 def _date(option: str, text: str | int | None) -> str | None:

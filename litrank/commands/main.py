@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import litrank
-from litrank.commands import building, downloads, linking, querying, ranking
+from litrank.commands import building, downloads, experiments, linking, querying, ranking
 from litrank.commands.options import Command
 
 COMMANDS: list[Command] = [
@@ -22,6 +22,7 @@ COMMANDS: list[Command] = [
     querying.check,
     ranking.timeline,
     ranking.discover,
+    experiments.reproduce,
     linking.link,
 ]
 

@@ -1,0 +1,131 @@
+"""Experiments as TOML: a ranking, the answers it should find, and a published table to match."""
+
+import datetime
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+
+from litrank.ingest.addresses import LIST_SHA256
+from litrank.ingest.errors import DataError, UsageError
+from litrank.ingest.tables import naming, read_text
+from litrank.rank.criteria import Criteria, Sort
+
+# The paper's order, with each experiment's file in the package `litrank.configs`.
+PACKAGED = ("embryonic-stem-cell", "cardiomyocyte", "hepatocyte", "hypoglycemia")
+
+_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+
+Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class PublishedRow(NamedTuple):
+    target: str
+    joint_count: int
+    target_count: int
+    ratio: float
+
+
+class Published(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    source: str
+    rows: list[PublishedRow]
+    documents: Positive | None = None
+    europe_pmc: bool = False
+
+
+class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    key_phrase: str
+    targets: str
+    known: Annotated[list[str], msgspec.Meta(min_length=1)]
+    title: str | None = None
+    note: str | None = None
+    column: str | None = None
+    since: int | str | None = msgspec.field(default=None, name="from")
+    until: int | str | None = None
+    top: Positive = 20
+    p_value: Annotated[float, msgspec.Meta(gt=0, le=1)] = Criteria.p_value
+    sort: Sort = Criteria.sort
+    fields: list[str] | None = None
+    exclude: list[str] | None = None
+    within: str | None = None
+    symbols: bool = False
+    plurals: bool = False
+    synonyms: str | None = None
+    published: Published | None = None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    file: Path
+    config: Config
+    targets: Path
+    synonyms: Path | None
+
+    @property
+    def name(self) -> str:
+        return self.file.stem
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for file in (self.file, self.targets, self.synonyms) if file]
+
+
+def read_experiments(configs: Iterable[Path], lists: Path) -> list[Experiment]:
+    """The experiments of these files, else the paper's, each with its lists found."""
+    from importlib.resources import files as package_files
+
+    folder = Path(str(package_files("litrank.configs")))
+    packaged = {name: folder / f"{name}.toml" for name in PACKAGED}
+    files = [file if file.is_file() else packaged.get(str(file), file) for file in configs]
+    experiments: dict[str, Experiment] = {}
+    for file in files or packaged.values():
+        if file.stem in experiments:
+            raise UsageError(f"{file}: two configs are called {file.stem}; rename one")
+        text = read_text(file)
+        with naming(file):
+            config = _config(text)
+            folders = (file.parent, lists)
+            synonyms = _find("synonyms", config.synonyms, folders) if config.synonyms else None
+            targets = _find("targets", config.targets, folders)
+        experiments[file.stem] = Experiment(file, config, targets, synonyms)
+    return list(experiments.values())
+
+
+def _config(text: str) -> Config:
+    values = {
+        key: value.isoformat() if isinstance(value, datetime.date) else value
+        for key, value in _toml(text).items()
+    }
+    try:
+        return msgspec.convert(values, Config)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace(" - at `$.", " for the key `").replace(" | null", "")
+        cause = (
+            cause.replace("Object contains ", "").replace("Object ", "").replace("field ", "key ")
+        )
+        raise DataError(f"{cause}; docs/reproducing.md lists the keys") from None
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if (straight := text.translate(_TYPOGRAPHY)) != text:  # As a word processor saved it.
+            return _toml(straight)
+        raise DataError(f'not TOML: {error}; write key = "text", with / in paths') from None
+    except RecursionError:
+        raise DataError("nested too deeply for a config; check that this is the file") from None
+
+
+def _find(key: str, name: str, folders: tuple[Path, Path]) -> Path:
+    for folder in folders:
+        if (path := folder / Path(name.strip()).expanduser()).is_file():
+            return path
+    remedy = "run `litrank download lists`" if name in LIST_SHA256 else "put it there"
+    raise DataError(
+        f"{key} {name} is neither beside this file nor in {folders[1]}; "
+        f"{remedy}, or give --lists FOLDER"
+    )

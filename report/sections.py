@@ -1,0 +1,117 @@
+"""A result as one or more sections, each with its rows and the sentences that describe it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from litrank.report.destination import Provenance
+
+METHOD_NAMES = {"ranking": "this run", "popularity": "popularity alone", "paper": "the paper"}
+
+
+@dataclass(frozen=True)
+class Section:
+    command: str
+    record: Provenance
+    """The provenance of the result, or of one experiment in it."""
+    rows: pd.DataFrame
+
+    @property
+    def can_be_plotted(self) -> bool:
+        """Whether there is a plot for this result, and it still has the columns for it."""
+        needs = {
+            "rank": {"key_phrase"} if "key_phrases" in self.record else set(),
+            "timeline": {"year"},
+            "discover": {"score", "via"},
+            "reproduce": {"known"},
+        }
+        common = {"rank", "target", "joint_count", "ratio", "log10_p"}
+        return self.command in needs and common | needs[self.command] <= set(self.rows)
+
+    @property
+    def title(self) -> str:
+        key = self.record.get("key_phrase")
+        if self.command == "reproduce":
+            return str(self.record["title"])
+        if "key_phrases" in self.record:
+            return f"Targets against {self.record['key_phrases']['terms']:,} key phrases"
+        titles = {
+            "rank": f"Targets associated with “{key}”",
+            "timeline": f"Targets associated with “{key}”, year by year",
+            "discover": f"Targets linked to “{key}” through other terms",
+            "evidence": f"Papers on “{self.record.get('target')}”"
+            + (f" and “{key}”" if key else ""),
+            "check": "Check of a term list",
+            "link": "Papers under ontology terms",
+        }
+        return titles.get(self.command, "Table")
+
+    @property
+    def facts(self) -> str:
+        """What was counted, on one line."""
+        record, options = self.record, self.record.get("options", {})
+        window = " ".join(f"{end} {date}" for end, date in record.get("window", {}).items() if date)
+        facts = [f"“{record['key_phrase']}”"] if self.command == "reproduce" else []
+        if "targets" in record:
+            facts.append(
+                f"{record['targets']['terms']:,} terms of {record['targets']['file'] or 'a list'}"
+            )
+        totals = self.rows.get("total_count", pd.Series()).dropna()
+        if documents := record.get("documents", totals.max() if len(totals) else None):
+            window = f"{documents:,} documents {window}".strip()
+        facts.append(window)
+        if "p_value" in options:
+            facts.append("every target" if options["all"] else f"p < {options['p_value']:g}")
+        if options.get("sort", "ratio") != "ratio":
+            facts.append(f"sorted by {options['sort']}")
+        facts += [f"--{name}" for name in ("symbols", "plurals", "synonyms") if options.get(name)]
+        if options.get("within"):
+            facts.append(f"within “{options['within']}”")
+        if options.get("exclude"):
+            facts.append(f"without {', '.join(options['exclude'])}")
+        if record.get("hindsight"):
+            facts.append(f"with hindsight ({', '.join(record['hindsight'])})")
+        return " · ".join(filter(None, facts))
+
+    @property
+    def remarks(self) -> list[str]:
+        """What to know before reading an experiment's rows."""
+        record = self.record
+        if self.command != "reproduce":
+            return []
+        remarks = [f"The key phrase is in {record['key_phrase_count']:,} document(s)."]
+        if record["published"] and "paper_rank" in self.rows:
+            remarks.append(
+                f"Of our top {record['options']['top']}, {self.rows['paper_rank'].count()} "
+                f"are in {record['published']}."
+            )
+        return [*remarks, *filter(None, [record["note"]])]
+
+    @property
+    def score_tables(self) -> list[pd.DataFrame]:
+        """An experiment's ranks of known answers, and its measures, with a column a method."""
+        if self.command != "reproduce":
+            return []
+        scores = self.record["scores"]
+        ranks: dict[str, Any] = {"rank of known answer": scores["known"]}
+        measures: dict[str, Any] = {}
+        for method, scored in scores["methods"].items():
+            recalls = scored["recall_at"]
+            measures["measure"] = [*(f"recall at {k}" for k in recalls), "average precision"]
+            measures[METHOD_NAMES[method]] = [*recalls.values(), scored["average_precision"]]
+            ranks[METHOD_NAMES[method]] = pd.array(scored["ranks"], "Int64")
+        return [pd.DataFrame(ranks), pd.DataFrame(measures)]
+
+
+def sections_of(rows: pd.DataFrame, provenance: Provenance) -> list[Section]:
+    command = provenance.get("command", "")
+    if command != "reproduce" or "experiment" not in rows:
+        return [Section("" if command == "reproduce" else command, provenance, rows)]
+    sections = []
+    for record in provenance["experiments"]:
+        own = rows[rows["experiment"] == record["name"]].drop(columns="experiment")
+        if not record["published"]:
+            own = own.drop(columns=list(own.filter(regex="^paper_")))
+        sections.append(Section(command, record | {"inputs": provenance["inputs"]}, own))
+    return sections
