@@ -63,7 +63,7 @@ class Blend:
         self._documents -= self._documents.mean(axis=0)
 
         # With features in units of their deviation, a query's length is the deviation it causes.
-        variances = features.power(2).mean(axis=0) - features.mean(axis=0) ** 2
+        variances: Reals = features.power(2).mean(axis=0) - features.mean(axis=0) ** 2
         deviations = np.sqrt(np.maximum(variances, 1e-6))
         self._features = _scaled(features, 1 / deviations).T.tocsr()
         self.queries = Queries(
@@ -123,7 +123,7 @@ def _phrases(collection: Collection, weights: Reals, formula: float) -> tuple[Ma
     return collection.phrase_counts(labels, np.ones(len(labels.owners), bool), blocks, weights)
 
 
-def _scaled(matrix: Matrix, by_column: Reals) -> Matrix:
+def _scaled(matrix: Matrix, by_column: np.ndarray) -> Matrix:
     return with_values(matrix, matrix.data * by_column[matrix.indices])
 
 
@@ -132,7 +132,7 @@ def _weighted(counts: Matrix, idf: Reals) -> Matrix:
 
 
 def _saturated(counts: Matrix, b: float) -> Matrix:
-    sizes = counts.sum(axis=1)
+    sizes: np.ndarray = counts.sum(axis=1)
     damping = _K1 * (1 - b + b * sizes / max(sizes.mean(), 1))
     return with_values(counts, counts.data / (counts.data + by_row(counts, damping)))
 

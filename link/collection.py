@@ -90,7 +90,9 @@ class Collection:
 
     def _matches(self, terms: Numbers, documents: Numbers) -> NDArray[np.int8]:
         names = self.names[terms].tocoo()
-        present = self.counts[documents[names.row], names.col] > 0 if names.nnz else []
-        found = np.bincount(names.row, present, len(terms))
+        found = np.zeros(len(terms))
+        if names.nnz:  # SciPy answers an empty index with a sparse array.
+            present: NDArray[np.bool_] = self.counts[documents[names.row], names.col] > 0
+            found += np.bincount(names.row, present, len(terms))
         all_words = (found > 0) & (found == np.diff(self.names.indptr)[terms])
         return np.where(self.literal[terms, documents] > 0, 2, all_words).astype(np.int8)

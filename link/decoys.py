@@ -1,7 +1,7 @@
 """The default method's p-values, from decoy terms, and its control of false discoveries.
 
 A decoy is a term of the ontology with each word and phrase swapped for a random one that is about
-as frequent. Terms of like shape share their decoys, so these cost little however many terms there are.
+as frequent. Terms of like shape share their decoys, which keeps their cost small.
 """
 
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class DefaultMethod:
         self.weights, self.words = self._blend.weights, self._blend.words
 
     def links(self, terms: Numbers, top: int | None, alpha: float) -> Iterator[Links]:
-        """The `top` of each term, else what Benjamini and Hochberg's rule keeps of its documents."""
+        """The `top` of each term, else the documents that Benjamini and Hochberg's rule keeps."""
         ratios = (self._size / np.arange(1, self._size + 1)).astype(np.float32)
         for shape in np.unique(self._shapes[terms]).tolist():
             tail = self._tail(shape)
@@ -66,7 +66,7 @@ class DefaultMethod:
             swapped = (self._swaps.apply(part, shifts) for part in (queries.wide, queries.lexical))
             scores, _ = self._blend.scores(Queries(*swapped))
             counts += np.bincount(_steps(scores).ravel(), minlength=_STEPS)
-        return ((1 + np.cumsum(counts[::-1])[::-1]) / (1 + counts.sum())).astype(np.float32)
+        return np.asarray((1 + np.cumsum(counts[::-1])[::-1]) / (1 + counts.sum()), np.float32)
 
 
 class _Swaps:

@@ -9,7 +9,7 @@ from litrank.link.words import Matrix, Numbers, tally
 _CONTRIBUTING_WORDS = 6
 _LEAST_CONTRIBUTION = 0.2
 """As a share of the greatest."""
-_WORTH_OF_MATCH = np.float32([0.1, 0.3, 1])
+_WORTH_OF_MATCH = np.array([0.01, 0.1, 1], np.float32)
 _WORTH_ONCE_SHOWN = 0.3
 
 
@@ -27,7 +27,7 @@ def informative_terms(linker: Linker, links: Links, counts: Numbers, most: int) 
     matches = linker.collection.matches(links.terms, links.documents)
     linked = _matrix(linker, links, _WORTH_OF_MATCH[matches])
     # Information content: a term that takes in every document tells nothing about any.
-    information = np.log((size + 1) / np.maximum(counts, 1)) ** 2
+    information = np.log((size + 1) / np.maximum(counts, 1))
     novelty = np.ones(size, np.float32)
     worth = linked @ novelty * information
     candidates = np.argsort(-worth, kind="stable")[: min(100 * most, np.count_nonzero(worth))]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from litrank.ingest.document import Document
-from litrank.ingest.errors import notice
+from litrank.ingest.errors import UsageError, notice
 from litrank.link.blend import Constants
 from litrank.link.collection import MATCHES, Collection
 from litrank.link.decoys import DefaultMethod
@@ -14,7 +14,7 @@ from litrank.link.literal import literal_links
 from litrank.link.ontology import Ontology
 from litrank.link.paper import DIMENSIONS, PaperMethod
 from litrank.link.selection import Links
-from litrank.link.settings import LEAST_DOCUMENTS, Settings
+from litrank.link.settings import LEAST_DOCUMENTS, MOST_PAPER_PAIRS, MOST_TOP_ROWS, Settings
 from litrank.link.words import Numbers
 
 if TYPE_CHECKING:
@@ -33,11 +33,12 @@ class Linker:
         """The one in use: without a model, `literal`."""
         worded = np.count_nonzero(np.diff(collection.counts.indptr))
         if self.method != "literal" and worded < LEAST_DOCUMENTS:
-            notice(
-                f"{worded} document(s) with text are too few for a model, which needs "
-                f"{LEAST_DOCUMENTS}; these are literal links; a wider query gives semantic ones"
-            )
             self.method = "literal"
+            if documents:
+                notice(
+                    f"{worded} document(s) with text are too few for a model, which needs "
+                    f"{LEAST_DOCUMENTS}; these are literal links; a wider query gives semantic ones"
+                )
         self.model: DefaultMethod | PaperMethod | None = None
         if self.method == "default":
             constants = Constants(settings.dimensions or Constants.dimensions)
@@ -51,6 +52,7 @@ class Linker:
         top, alpha = self.settings.top, self.settings.alpha
         if self.model is None:
             return _joined(literal_links(self.collection, terms, top))
+        self._refuse_excess(len(terms))
         links = _joined(self.model.links(terms, top, alpha))
         if (wanted is not None or not len(links.terms)) and len(
             unlinked := np.setdiff1d(terms, links.terms)
@@ -72,7 +74,7 @@ class Linker:
             "go_id": texts(collection.ontology.ids, links.terms),
             "name": texts(collection.ontology.names, links.terms),
             "id": texts([document.id for document in collection.documents], links.documents),
-            "score": links.scores.astype(float).round(4),
+            "score": rounded(links.scores),
             "p_value": rounded(links.p_values),
             "q_value": rounded(links.q_values),
             "match": texts(MATCHES, collection.matches(links.terms, links.documents)),
@@ -88,6 +90,19 @@ class Linker:
             notice(f"not linked, for want of any word in these documents: {listed}")
         return terms[known[terms]]
 
+    def _refuse_excess(self, terms: int) -> None:
+        size, top = len(self.collection.documents), self.settings.top
+        if top and terms * min(top, size) > MOST_TOP_ROWS:
+            raise UsageError(
+                f"--top {top} for {terms:,} terms would give more than {MOST_TOP_ROWS:,} rows; "
+                "lower it, or give --terms"
+            )
+        if self.method == "paper" and terms * size > MOST_PAPER_PAIRS:
+            raise UsageError(
+                f"the paper's method takes at most {MOST_PAPER_PAIRS:,} pairs of a term and a "
+                f"document, not {terms:,} x {size:,}; give --terms, or narrow the query"
+            )
+
     def _listed(self, terms: Numbers, most: int) -> str:
         ontology = self.collection.ontology
         named = ", ".join(f"{ontology.ids[term]} ({ontology.names[term]})" for term in terms[:most])
@@ -96,13 +111,12 @@ class Linker:
 
 def _joined(parts: Iterable[Links]) -> Links:
     none = Links(*(np.empty(0, kind) for kind in "iifff"))
-    columns = [np.concatenate(column) for column in zip(none, *parts, strict=True)]
-    order = np.argsort(columns[0], kind="stable")
-    return Links(*(column[order] for column in columns))
+    links = Links._make(map(np.concatenate, zip(none, *parts, strict=True)))
+    return links.take(np.argsort(links.terms, kind="stable"))
 
 
 def rounded(values: np.ndarray) -> np.ndarray:
     """To four significant digits: more would be noise, and the noise of single precision."""
-    scale = 10.0 ** (3 - np.floor(np.log10(np.maximum(values, 1e-18), dtype=float)))
+    scale = 10.0 ** (3 - np.floor(np.log10(np.maximum(abs(values), 1e-18), dtype=float)))
     result: np.ndarray = np.rint(values * scale) / scale
     return result

@@ -14,8 +14,15 @@ _QUOTED_TAG = r"(?:def|(?:exact_|narrow_|broad_|related_)?synonym):"
 _PLAIN_TAG = r"(?:id|alt_id|name|is_a|is_obsolete|replaced_by|data-version):"
 _PART_OF = r"relationship: *(?:part_of|BFO:0000050) "
 _BAD_LINE = re.compile(
-    rf"\n(?![ \t]*+(?:{_QUOTED_TAG} *{_QUOTED}|{_PLAIN_TAG}[ \t]*[^\s!]|relationship: *\S+ +[^\s!]"
-    rf"|(?!{_QUOTED_TAG}|{_PLAIN_TAG}|relationship:)[\w-]+:|\[\w+\][ \t]*[\n!]|[\n!]|\Z))(.*)"
+    rf"""\n(?![ \t]*+(?:
+        {_QUOTED_TAG} [ ]* {_QUOTED}
+        | {_PLAIN_TAG} [ \t]* [^\s!]
+        | relationship: [ ]* \S+ [ ]+ [^\s!]
+        | (?!{_QUOTED_TAG}|{_PLAIN_TAG}|relationship:) [\w-]+:  # An unused tag may have any value.
+        | \[\w+\] [ \t]* [\n!]
+        | [\n!] | \Z
+    ))(?P<line>.*)""",
+    re.VERBOSE,
 )
 # obonet takes time for every character, so it is given only what is used.
 _USED_LINE = re.compile(
@@ -68,8 +75,10 @@ def read_obo(path: Path) -> tuple[str | None, list[Term]]:
 def _checked_text(path: Path) -> str:
     text = f"\n{read_text(path)}\n"
     if bad := _BAD_LINE.search(text):
-        expected = 'tag: "text"' if re.match(_QUOTED_TAG, bad[1]) else "tag: value"
-        raise _malformed(path, text, bad.start(), f"expected `{expected}`, not {bad[1][:40]!r}")
+        expected = 'tag: "text"' if re.match(_QUOTED_TAG, bad["line"]) else "tag: value"
+        raise _malformed(
+            path, text, bad.start(), f"expected `{expected}`, not {bad['line'][:40]!r}"
+        )
     return text
 
 

@@ -35,8 +35,8 @@ class Ontology:
     obsolete: dict[str, list[str]]
     """The replacements of each obsolete term, under its id and under its name."""
     undefined_parents: list[str]
-    children: "csr_array"  # type: ignore[type-arg]
-    descendants: "csr_array"  # type: ignore[type-arg]
+    children: csr_array
+    descendants: csr_array
     """Row by row: the term itself, and all that lies below it through `is_a` and `part_of`."""
     tokens: list[str]
     labels: Texts
@@ -77,7 +77,9 @@ def read_ontology(path: Path) -> Ontology:
         descendants=_closure(children),
         tokens=list(vocabulary.numbers),
         labels=labels,
-        label_kinds=np.tile(np.int8([NAME, EXACT, RELATED]), len(terms)).repeat(np.ravel(sizes)),
+        label_kinds=np.tile(np.array([NAME, EXACT, RELATED], np.int8), len(terms)).repeat(
+            np.ravel(sizes)
+        ),
         definition_texts=definition_texts,
     )
 

@@ -36,7 +36,7 @@ class PaperMethod:
     def links(self, terms: Numbers, top: int | None, alpha: float) -> Iterator[Links]:
         """The `top` of each term, else its documents with p below alpha."""
         documents = unit(self._vectors)
-        for block in blocks(terms, self._size):
+        for block in blocks(terms, self._size, least=16):
             scores = self.directions(block) @ documents.T
             p_values = r_test(self._ranks(block))
             if top is None:

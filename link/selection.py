@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from litrank.link.words import Numbers, Reals
 
 _BLOCK_CELLS = 1 << 19
-_LEAST_BLOCK_ROWS = 128
 
 
 class Links(NamedTuple):
@@ -21,10 +20,13 @@ class Links(NamedTuple):
     p_values: Reals
     q_values: Reals
 
+    def take(self, chosen: NDArray[np.bool_ | np.intp]) -> "Links":
+        return Links._make(column[chosen] for column in self)
 
-def blocks(terms: Numbers, documents: int) -> Iterator[Numbers]:
-    """As many terms at a time as keep their scores in the processor's cache."""
-    rows = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // documents)
+
+def blocks(terms: Numbers, documents: int, least: int = 128) -> Iterator[Numbers]:
+    """As many terms at a time as keep their scores in the processor's cache, or `least`."""
+    rows = max(least, _BLOCK_CELLS // documents)
     return (terms[start : start + rows] for start in range(0, len(terms), rows))
 
 
@@ -38,7 +40,7 @@ def ordered(scores: Reals, chosen: NDArray[np.bool_]) -> tuple[Numbers, Numbers,
 def ranks_in_rows(rows: NDArray[np.integer]) -> Numbers:
     """The place of each of these sorted numbers among its equals."""
     sizes = np.bincount(rows)
-    return (np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]).astype(np.int32)
+    return np.asarray(np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows], np.int32)
 
 
 def best(scores: Reals, falling: Reals, counts: Numbers) -> tuple[Numbers, Numbers, Numbers]:

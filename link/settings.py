@@ -10,6 +10,8 @@ Method = Literal["default", "paper", "literal"]
 LEAST_DOCUMENTS = 20
 MOST_DOCUMENTS = 100_000
 MOST_DIMENSIONS = 1000
+MOST_TOP_ROWS = 50_000_000
+MOST_PAPER_PAIRS = 250_000_000
 
 
 @dataclass(frozen=True)

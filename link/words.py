@@ -96,12 +96,12 @@ def tally(
 def with_values(matrix: Matrix, values: NDArray[np.floating]) -> Matrix:
     """A new matrix with these values in the same places, less those that are zero."""
     parts = values.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy()
-    result = csr_array(parts, shape=matrix.shape)
+    result: Matrix = csr_array(parts, shape=matrix.shape)
     result.eliminate_zeros()
     return result
 
 
-def by_row(matrix: Matrix, values: Reals) -> Reals:
+def by_row(matrix: Matrix, values: np.ndarray) -> np.ndarray:
     """Each row's value, repeated for each of its stored entries."""
     return np.repeat(values, np.diff(matrix.indptr))
 

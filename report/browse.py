@@ -1,10 +1,8 @@
 """Links as one self-contained page: the ontology's tree, and the abstracts under each term."""
 
-import sys
 from bisect import bisect
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import msgspec
@@ -12,39 +10,38 @@ import numpy as np
 
 from litrank.index.tokens import token_spans
 from litrank.ingest.errors import notice
-from litrank.ingest.files import write_atomically
 from litrank.link.collection import MATCHES, Collection
 from litrank.link.explanation import contributing_stems, informative_terms, rolled_up_counts
 from litrank.link.linker import Linker, rounded
 from litrank.link.ontology import RELATED
 from litrank.link.selection import Links, ranks_in_rows
 from litrank.link.words import Matrix, Numbers
+from litrank.report.destination import Provenance, deliver
 
 MOST_LINKS = 200_000
 
 _INFORMATIVE_TERMS = 40
 
 
-def write_page(linker: Linker, links: Links, provenance: dict[str, Any], path: Path | None) -> None:
+def write_page(linker: Linker, links: Links, provenance: Provenance, path: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("litrank.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.policies["json.dumps_function"] = lambda value, **_: msgspec.json.encode(
-        value
-    ).decode()
+    environment.policies["json.dumps_function"] = _compact_json
     page = environment.get_template("browse.html").render(
         provenance=provenance,
         links=len(links.terms),
         linked_terms=len(np.unique(links.terms)),
         data=_data(linker, links),
     )
-    if path is None:
-        sys.stdout.buffer.write(page.encode())
-    else:
-        with write_atomically(path) as stream:
-            stream.write(page.encode())
+    deliver([page.encode(errors="replace")], path, provenance)
+
+
+def _compact_json(value: object, **_: object) -> str:
+    """Unlike the standard library, msgspec writes a missing p-value as null."""
+    return msgspec.json.encode(value).decode()
 
 
 def _data(linker: Linker, links: Links) -> dict[str, object]:
@@ -59,7 +56,7 @@ def _data(linker: Linker, links: Links) -> dict[str, object]:
     rows = list(
         zip(
             document_places.tolist(),
-            listed.scores.astype(float).round(2).tolist(),
+            listed.scores.astype(float).round(3).tolist(),
             rounded(listed.p_values).tolist(),
             collection.matches(listed.terms, listed.documents).tolist(),
             contributing_stems(linker, listed),
@@ -104,8 +101,7 @@ def _listed(links: Links, own_counts: np.ndarray) -> Links:
         f"the page counts all {len(links.terms):,} links, and lists each term's best {depth:,}; "
         "for more, narrow the query or give --terms"
     )
-    kept = ranks_in_rows(links.terms) < depth
-    return Links(*(column[kept] for column in links))
+    return links.take(ranks_in_rows(links.terms) < depth)
 
 
 def _columns(matrix: Matrix) -> list[list[int]]:

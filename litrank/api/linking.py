@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 from litrank.api.options import PathLike, QueryOptions, TermList
 from litrank.ingest.errors import UsageError, notice
 from litrank.link.settings import MOST_DOCUMENTS, Method, Settings
+from litrank.report.formats import choose_format
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,10 +43,14 @@ def link(
     from litrank.link.ontology import find_terms
 
     settings = Settings(method, top, alpha, dimensions, seed)
+    ontology = Path(ontology).expanduser()
+    if page is not None:
+        page = Path(page).expanduser()
+        choose_format("link", page, "html", [ontology])  # Refuses before the work.
     with open_session("link", options) as session:
         matching = _matching(session, query)
         entries = None if terms is None else session.entries("terms", terms, column)
-        read = _ontology(session, Path(ontology), options.get("workspace"))
+        read = _ontology(session, ontology, options.get("workspace"))
         wanted = None if entries is None else find_terms(read, entries)
         documents = session.searcher.documents(matching)
     linker = Linker(documents, read, settings)
@@ -55,7 +60,7 @@ def link(
     if page is not None:
         from litrank.report.browse import write_page
 
-        write_page(linker, links, session.provenance, None if page == "-" else Path(page))
+        write_page(linker, links, session.provenance, page)
     return table
 
 

@@ -1,0 +1,105 @@
+"""The page of `link`, in a browser."""
+
+import pytest
+import topics
+
+import litrank
+
+HOSTILE = "</script><img src=x onerror=alert(1)> & {{ 7 }}"
+
+
+@pytest.fixture(scope="module")
+def place(indexed, tmp_path_factory):
+    records = topics.records()
+    records[0]["title"] += " " + HOSTILE
+    ontology = tmp_path_factory.mktemp("ontology") / "topics.obo"
+    ontology.write_text(topics.obo().replace('def: "Of', f'def: "{HOSTILE} Of', 1))
+    return {"workspace": indexed(records), "ontology": ontology}
+
+
+@pytest.fixture
+def browse(page, place, tmp_path):
+    def browse(query=None, **options):
+        table = litrank.link(query, **place, page=tmp_path / "browse.html", **options)
+        page.goto((tmp_path / "browse.html").as_uri())
+        return table
+
+    return browse
+
+
+def choose(page, name):
+    page.fill("#search", name.upper())
+    page.keyboard.press("Enter")
+    page.wait_for_selector(f"main h2:text-is('{name}')")
+
+
+def shown_ids(page):
+    return [text.split()[1] for text in page.locator("article .about").all_inner_texts()]
+
+
+@pytest.mark.parametrize("method", ["default", "paper", "literal"])
+def test_a_term_shows_its_abstracts_in_order(page, browse, method):
+    table = browse(method=method, top=12)
+    assert page.inner_text("main h2") in topics.NAMES
+    assert set(page.locator("#found a").all_inner_texts()) == set(topics.NAMES)
+    choose(page, "axon guidance")
+    expected = table[table["name"] == "axon guidance"]
+    assert page.inner_text(".definition") == "Of j3x0 j3x1 j3x2."
+    assert shown_ids(page) == list(expected["id"])
+    assert page.locator("article .match").all_inner_texts() == list(expected["match"])
+    assert set(page.locator("article mark:not(.related)").all_inner_texts()) == {"axon", "guidance"}
+    assert page.inner_text("#tree .chosen a") == "axon guidance"
+
+
+def test_semantic_links_mark_the_topics_words(page, browse):
+    browse()
+    choose(page, "iron uptake")
+    words = page.locator("article:has(.match.semantic) mark").all_inner_texts()
+    assert len(words) > 20
+    assert sum(word in topics.jargon(5) for word in words) > 0.9 * len(words)
+
+
+def test_counts_are_distinct_papers_over_is_a_and_part_of(page, browse):
+    table = browse(top=40)
+    below = {"heart contraction": "01", "odds": "013579", "everything": "0123456789"}
+    for name, members in below.items():
+        papers = set(table[table["go_id"].str[2:].isin(list(members))]["id"])
+        choose(page, name)
+        assert page.inner_text("#found .chosen .count") == str(len(papers))
+        while page.locator(".more").count():
+            page.locator(".more").first.dispatch_event("click")
+        assert sorted(shown_ids(page)) == sorted(papers)
+
+
+def test_the_tree_opens_and_closes(page, browse):
+    browse()
+    page.click("[aria-label='Terms below everything']")
+    assert page.locator("#tree a:visible").all_inner_texts() == ["everything"]
+    page.click("[aria-label='Terms below everything']")
+    page.click("#tree a:text-is('odds')")
+    page.wait_for_selector("main h2:text-is('odds')")
+
+
+def test_text_stays_text(page, browse):
+    browse(top=12)
+    choose(page, "cilium assembly")
+    assert page.inner_text(".definition").startswith(HOSTILE)
+    assert any(HOSTILE in title for title in page.locator("article h4").all_inner_texts())
+    browse("<img src=y>")
+    assert page.inner_text("h1") == "<img src=y>"
+    assert "No document is linked" in page.inner_text("main")
+    assert not page.locator("img").count()
+
+
+def test_too_many_links_are_counted_but_not_all_listed(page, browse, monkeypatch, caplog):
+    monkeypatch.setattr("litrank.report.browse.MOST_LINKS", 75)
+    browse(top=30)
+    choose(page, "bone resorption")
+    assert "(30; the best 7 are listed)" in page.inner_text("main h3")
+    assert "best 7" in caplog.text
+
+
+def test_the_command_writes_the_page(run, place, tmp_path):
+    arguments = ["link", "-w", place["workspace"], "--ontology", place["ontology"]]
+    assert run(*arguments, "-o", "browse.html").out == ""
+    assert run(*arguments, "--format", "html").out == (tmp_path / "browse.html").read_text()
