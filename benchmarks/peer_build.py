@@ -1,0 +1,114 @@
+"""The stock ways to parse and index, on all cores and with nothing of litrank.
+
+    python benchmarks/peer_build.py pubmed|pmc|xtract|split|index INPUTS OUTPUT [INDEXER OPTION...]
+
+Each step but `index` prints the number of records that it wrote.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from functools import partial
+from multiprocessing import Pool
+from pathlib import Path
+
+from peer_java import start_java
+
+CORES = len(os.sched_getaffinity(0))
+XTRACT = """
+-mixed -pattern PubmedArticle -sep | -element MedlineCitation/PMID MedlineCitation/PMID@Version
+PubDate/Year PubDate/Month PubDate/Day PubDate/Season PubDate/MedlineDate ArticleDate/Year
+ArticleDate/Month ArticleDate/Day ArticleTitle AbstractText Journal/Title Keyword DescriptorName
+PublicationType CommentsCorrections@RefType
+-block PubmedData/ArticleIdList -subset ArticleId -if @IdType -equals doi -or @IdType -equals pmc
+-element ArticleId
+"""
+
+
+def pubmed(output, path):
+    import pubmed_parser
+
+    records = (
+        {
+            "id": article["pmid"],
+            "date": article["pubdate"].replace("-", ""),
+            "contents": f"{article['title']} {article['abstract']}",
+        }
+        for article in pubmed_parser.parse_medline_xml(str(path), year_info_only=False)
+    )
+    return _write(output / f"{path.name}.jsonl", records)
+
+
+def pmc(output, folder):
+    import pubmed_parser
+
+    def records():
+        for path in map(str, folder.rglob("*.*xml")):
+            try:
+                article = pubmed_parser.parse_pubmed_xml(path)
+                body = pubmed_parser.parse_pubmed_paragraph(path, all_paragraph=True)
+            except Exception as error:  # It fails in many ways on real articles.
+                print(f"{path}: {error}", file=sys.stderr)
+                continue
+            yield article | {"body": [paragraph["text"] for paragraph in body]}
+
+    return _write(output / f"{folder.name}.jsonl", records())
+
+
+def xtract(output, path):
+    table = output / f"{path.name}.tsv"
+    # isal, as litrank has it: zcat would add a fifth to the peer's time.
+    unpack = [sys.executable, "-m", "isal.igzip", "-d", "-c", path]
+    with subprocess.Popen(unpack, stdout=subprocess.PIPE) as xml, table.open("wb") as rows:
+        subprocess.run(["xtract", *XTRACT.split()], stdin=xml.stdout, stdout=rows, check=True)
+    return table.read_bytes().count(b"\n")
+
+
+def split(output, path):
+    """Synthetic records for -pretokenized, with a token that keeps title and abstract apart."""
+    import msgspec
+    from isal import igzip
+
+    with igzip.open(path) as lines, (output / path.stem).open("wb") as stream:
+        count = 0
+        for record in map(msgspec.json.decode, lines):
+            text = f"{record['title']} | {record['abstract']}".replace(".", "").lower()
+            day = record["date"].replace("-", "").ljust(8, "0")
+            stream.write(msgspec.json.encode({"id": record["id"], "date": day, "contents": text}))
+            stream.write(b"\n")
+            count += 1
+    return count
+
+
+def index(inputs, output, options):
+    """What `python -m pyserini.index.lucene` calls."""
+    start_java()("io.anserini.index.IndexCollection").main(
+        [
+            *("-collection", "JsonCollection", "-generator", "DefaultLuceneDocumentGenerator"),
+            *("-input", str(inputs), "-index", str(output), "-threads", str(CORES)),
+            *("-storePositions", *options, "-fields", "date"),
+        ]
+    )
+
+
+def _write(path, records):
+    with path.open("w") as stream:
+        return sum(bool(stream.write(json.dumps(record) + "\n")) for record in records)
+
+
+def main(step, inputs, output, *options):
+    inputs, output = Path(inputs), Path(output)
+    output.mkdir(parents=True, exist_ok=True)
+    if step == "index":
+        index(inputs, output, options)
+        return
+    work = {"pubmed": pubmed, "pmc": pmc, "xtract": xtract, "split": split}[step]
+    paths = [path for path in inputs.iterdir() if path.suffix != ".md5"]
+    paths.sort(key=lambda path: -path.stat().st_size)
+    with Pool(CORES) as pool:
+        print(sum(pool.imap_unordered(partial(work, output), paths)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
