@@ -14,7 +14,7 @@ _COMPARABLE_SHARE = 0.5
 EUROPE_PMC = (
     "The published counts came from Europe PMC, which also searches the full text of closed-access "
     "articles and holds records that PubMed lacks. A workspace has titles, abstracts and whatever "
-    "open full text was indexed, so expect lower counts, and some other hits, even on all of PubMed."
+    "open full text was indexed, so expect lower counts and other hits, even on all of PubMed."
 )
 
 
@@ -37,6 +37,7 @@ def score(ranking: pd.DataFrame, config: Config) -> dict[str, Any]:
     depths = [*(depth for depth in _DEPTHS if depth < config.top), config.top]
     listed = _ranks(known, _names(ranking))
     return {
+        "significant": len(hits),
         "known": known,
         "not_listed": [name for name, rank in zip(known, listed, strict=True) if not rank],
         "methods": {

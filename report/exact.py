@@ -18,8 +18,8 @@ _FORMULA = re.compile(r"\s*[=+\-@]")
 
 def values_of(column: "pd.Series[Any]") -> list[Any]:
     """A column as plain Python values, with None for what is missing."""
-    values: list[Any] = column.to_numpy(object, na_value=None).tolist()
-    return values
+    nothing: Any = None  # The stubs of pandas do not allow it here.
+    return list(column.to_numpy(object, na_value=nothing))
 
 
 def delimited(table: pd.DataFrame, separator: str) -> Iterator[bytes]:

@@ -57,7 +57,10 @@ def _plot(section: Section) -> str | None:
 
 
 def _cells(table: pd.DataFrame) -> list[Sequence[str]]:
-    return [list(table.columns), *zip(*(readable(table, name) for name in table), strict=True)]
+    return [
+        list(table.columns),
+        *zip(*(readable(table, name) for name in table.columns), strict=True),
+    ]
 
 
 def _data(section: Section, papers: Papers) -> dict[str, object]:
@@ -76,7 +79,7 @@ def _data(section: Section, papers: Papers) -> dict[str, object]:
                 "texts": readable(rows, name),
                 "order": _order(rows, name),
             }
-            for name in rows
+            for name in rows.columns
         ],
         "papers": {
             place: papers[label] for place, label in enumerate(rows.index) if label in papers

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from litrank.rank.backtest import recall
@@ -22,10 +22,12 @@ _NAMED_POINTS = 20
 _VECTOR_POINTS = 2_000
 _HEAT_TARGETS, _HEAT_KEYS = 40, 25
 _BARS = 20
+# A frame keeps the legend's dots from being read as data.
+_KEY: dict[str, Any] = {"fontsize": 8, "frameon": True, "edgecolor": "#dde1e6", "handlelength": 1.4}
 _NOTHING = "No target is significant"
 
 Labels = list[tuple[Axes, list[tuple[str, float, float]]]]
-Plot = Callable[[Any, Section], Labels]
+Plot = Callable[[SubFigure, Section], Labels]
 """Draws on a figure, and returns the points to name once the layout is known."""
 
 
@@ -56,7 +58,7 @@ def plot(sections: Sequence[Section], format: str, *, titled: bool = True) -> by
         return figures.image_bytes(figure, format)
 
 
-def _ranking(panel: Figure, section: Section) -> Labels:
+def _ranking(panel: SubFigure, section: Section) -> Labels:
     return _scatter(panel.subplots(), section)
 
 
@@ -67,7 +69,7 @@ def _scatter(axes: Axes, section: Section) -> Labels:
     if rows.empty:
         say_empty(axes, _NOTHING)
         return []
-    passes = _passes(rows, section)
+    passes = section.passes[rows.index].to_numpy()
     known = rows["known"].to_numpy(bool) if "known" in rows else np.zeros(len(rows), bool)
     x, y = -rows["log10_p"].to_numpy(float), rows["ratio"].to_numpy(float)
     groups = [
@@ -87,14 +89,14 @@ def _scatter(axes: Axes, section: Section) -> Labels:
         axes.set_xlim(min(x.min(), -math.log10(threshold)) * 0.8, x.max() * 1.3)
     axes.set_ylim(0, y.max() * 1.1)
     axes.grid()
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0, fontsize=8)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, **_KEY)
     best = np.flatnonzero(passes)[:_NAMED_POINTS]
     named = dict.fromkeys([*np.flatnonzero(known), *np.argsort(-x, kind="stable")[:3], *best])
     names = _names(rows)
     return [(axes, [(names.iloc[at], x[at], y[at]) for at in named])]
 
 
-def _experiment(panel: Figure, section: Section) -> Labels:
+def _experiment(panel: SubFigure, section: Section) -> Labels:
     left, axes = panel.subplots(1, 2, width_ratios=(3, 2))
     methods = section.record["scores"]["methods"]
     top = section.record["options"]["top"]
@@ -116,21 +118,13 @@ def _experiment(panel: Figure, section: Section) -> Labels:
     )
     _plain_ticks(axes.xaxis, deepest)
     axes.grid()
-    axes.legend(
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=3,
-        borderaxespad=0,
-        fontsize=8,
-        columnspacing=1,
-        handlelength=1.4,
-    )
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1, **_KEY)
     return _scatter(left, section)
 
 
-def _heat_map(panel: Figure, section: Section) -> Labels:
+def _heat_map(panel: SubFigure, section: Section) -> Labels:
     axes = panel.subplots()
-    rows = section.rows[_passes(section.rows, section)].sort_values("log10_p", kind="stable")
+    rows = section.rows[section.passes].sort_values("log10_p", kind="stable")
     if rows.empty:
         say_empty(axes, _NOTHING)
         return []
@@ -161,11 +155,11 @@ def _heat_map(panel: Figure, section: Section) -> Labels:
     part = f"the best {shown.shape[0]:,} of " if len(shown) < len(rows) else ""
     axes.set_title(f"{part}{len(rows):,} significant pairs", fontsize=8, color=FAINT)
     panel.colorbar(mesh, label="ratio (joint count / target count)", aspect=30, fraction=0.04)
-    axes.get_figure(root=True).set_figheight(2.4 + 0.19 * len(names))
+    panel.figure.set_figheight(2.4 + 0.19 * len(names))
     return []
 
 
-def _timeline(panel: Figure, section: Section) -> Labels:
+def _timeline(panel: SubFigure, section: Section) -> Labels:
     axes = panel.subplots()
     axes.set(xlabel="literature to the end of the year", ylabel="rank")
     rows = section.rows[section.rows["joint_count"] > 0]
@@ -196,7 +190,7 @@ def _timeline(panel: Figure, section: Section) -> Labels:
     return []
 
 
-def _discovery(panel: Figure, section: Section) -> Labels:
+def _discovery(panel: SubFigure, section: Section) -> Labels:
     axes = panel.subplots()
     axes.set_xlabel("score, summed over the terms between")
     rows = section.rows[section.rows["score"] > 0]
@@ -223,13 +217,9 @@ def _discovery(panel: Figure, section: Section) -> Labels:
     right.spines[:].set_visible(False)
     right.tick_params(length=0)
     axes.grid(axis="x")
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, fontsize=8)
-    axes.get_figure(root=True).set_figheight(1.2 + 0.22 * len(best))
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, **_KEY)
+    panel.figure.set_figheight(1.2 + 0.22 * len(best))
     return []
-
-
-def _passes(rows: pd.DataFrame, section: Section) -> np.ndarray:
-    return rows["log10_p"].to_numpy(float) < math.log10(section.record["options"]["p_value"])
 
 
 def _names(rows: pd.DataFrame) -> "pd.Series[str]":

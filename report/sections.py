@@ -1,5 +1,6 @@
 """A result as one or more sections, each with its rows and the sentences that describe it."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,11 @@ class Section:
         }
         common = {"rank", "target", "joint_count", "ratio", "log10_p"}
         return self.command in needs and common | needs[self.command] <= set(self.rows)
+
+    @property
+    def passes(self) -> "pd.Series[bool]":
+        """The significant rows."""
+        return self.rows["log10_p"] < math.log10(self.record["options"]["p_value"])
 
     @property
     def title(self) -> str:
@@ -80,11 +86,14 @@ class Section:
         record = self.record
         if self.command != "reproduce":
             return []
-        remarks = [f"The key phrase is in {record['key_phrase_count']:,} document(s)."]
-        if record["published"] and "paper_rank" in self.rows:
+        remarks = [
+            f"The key phrase is in {record['key_phrase_count']:,} document(s), and "
+            f"{record['scores']['significant']:,} target(s) are significant."
+        ]
+        if "paper_rank" in self.rows:
             remarks.append(
-                f"Of our top {record['options']['top']}, {self.rows['paper_rank'].count()} "
-                f"are in {record['published']}."
+                f"Our top {record['options']['top']} shares {self.rows['paper_rank'].count()} "
+                f"with {record['published']}."
             )
         return [*remarks, *filter(None, [record["note"]])]
 

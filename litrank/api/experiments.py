@@ -48,7 +48,7 @@ def run_experiments(
     if any(other != inputs[0] for other in inputs):
         raise DataError("the index changed between two experiments; run the command again")
     published = [each.config.published for each in experiments if each.config.published]
-    table = pd.concat(tables, ignore_index=True)
+    table: pd.DataFrame = pd.concat(tables, ignore_index=True)
     if not published:
         table = table.drop(columns=list(table.filter(regex="^paper_")))
     table.attrs = {

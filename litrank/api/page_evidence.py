@@ -21,9 +21,10 @@ from litrank.report.sections import Section
 def papers_of(section: Section, source: dict[str, Any]) -> Papers:
     if section.command not in ("rank", "reproduce") or not section.can_be_plotted:
         return {}
-    record, rows = section.record, section.rows[:MOST_ROWS].dropna(subset="target")
+    record = section.record
+    rows = section.rows.assign(fails=~section.passes)[:MOST_ROWS].dropna(subset="target")
     source = source[record["name"]] if section.command == "reproduce" else source
-    rows = rows[rows["joint_count"] > 0].sort_values(["rank", "log10_p"])[:EVIDENCE_ROWS]
+    rows = rows[rows["joint_count"] > 0].sort_values(["fails", "rank", "log10_p"])[:EVIDENCE_ROWS]
     keys = _key_phrases(source)
     papers = {}
     with _reopened(record, source) as session:

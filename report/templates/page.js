@@ -96,7 +96,7 @@ function setUp(section) {
   }
 
   function cell(tag, column, ...children) {
-    const className = column.number ? "number" : column.name.endsWith("target") ? column.name : "";
+    const className = column.number ? "number" : /^(target|paper_target|date)$/.exec(column.name)?.[0] ?? "";
     return make(tag, { className }, ...children);
   }
 

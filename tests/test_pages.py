@@ -1,0 +1,151 @@
+"""The pages in headless Chromium. The `page` fixture fails on any request or script error."""
+
+import json
+
+import pytest
+
+import litrank
+from litrank.api import page_evidence
+from litrank.report import page as pages
+
+MARKUP = "</script><script>alert(1)</script><img src=x>"
+GENES = ["NANOG", "SOX2", MARKUP, "REST"]
+
+
+@pytest.fixture(scope="module")
+def workspace(indexed):
+    texts = [("2003", f"Nanog marks a stem cell: {MARKUP}.")] * 12
+    texts += [("2002", "SOX2 in a stem cell at rest")] * 300 + [("2002", "SOX2 alone")] * 100
+    texts += [("2001", "Nanog alone")] * 3 + [("2001", "other")] * 5000
+    texts += [("2009", "NANOG and REST in a later stem cell")] * 30
+    records = ({"id": str(n), "date": d, "title": t} for n, (d, t) in enumerate(texts, 1))
+    return indexed(records, pmids=True)
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def open_page(table):
+        litrank.save(table, tmp_path / "page.html")
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    return open_page
+
+
+def targets(page):
+    return page.locator("td.target").all_text_contents()
+
+
+def opened(page, name):
+    page.locator("td.target").get_by_text(name, exact=True).first.click()
+    return page.locator(".opened").last
+
+
+def test_a_row_opens_to_its_table_and_evidence(show, workspace):
+    page = show(litrank.rank("stem cell", GENES, until=2004, workspace=workspace))
+    assert page.locator("img").evaluate("image => image.naturalWidth") > 0
+    row = opened(page, "NANOG")
+    cells = " ".join(row.locator(".cells td").all_text_contents())
+    assert cells == "12 3 15 300 5,100 5,400 312 5,103 5,415"
+    assert "The earliest 5 of 12 papers" in row.inner_text()
+    assert row.locator("article").first.locator("mark").all_text_contents() == [
+        "Nanog",
+        "stem cell",
+    ]
+    assert row.locator("a").first.get_attribute("href") == "https://pubmed.ncbi.nlm.nih.gov/1/"
+    assert "later" not in page.content()
+    assert json.loads(page.locator("pre").text_content())["window"]["until"] == "2004"
+    opened(page, "NANOG")
+    assert page.locator(".opened").count() == 0
+
+
+def test_markup_stays_text(show, workspace):
+    page = show(litrank.rank(MARKUP, ["stem cell"], workspace=workspace))
+    assert MARKUP in page.locator("h1").inner_text()
+    assert MARKUP in opened(page, "stem cell").locator("h3").first.inner_text()
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 1)
+
+
+def test_sorting_and_filtering(show, workspace):
+    table = litrank.rank("stem cell", GENES, until=2004, workspace=workspace)
+    assert list(table["p_value"]).count(0) == 2
+    page = show(table)
+    assert targets(page) == list(table["target"])
+    page.get_by_role("button", name="p", exact=True).click()
+    assert targets(page) == list(table.sort_values("log10_p")["target"])
+    page.locator("thead th").nth(3).click(click_count=2)
+    assert targets(page) == ["SOX2", "REST", "NANOG", MARKUP]
+    page.get_by_role("searchbox").fill("nano")
+    assert targets(page) == ["NANOG"]
+    assert page.locator(".shown").inner_text() == "1 of 4 rows"
+
+
+def test_evidence_follows_the_options_of_its_result(show, workspace, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "aliases.tsv").write_text("symbol\taliases\nENK\tNanog\n")
+    (tmp_path / "keys.tsv").write_text("K1\tprogenitor|stem cell\n")
+    options = {"symbols": True, "synonyms": "aliases.tsv", "exclude": "retracted", "until": 2009}
+    table = litrank.rank(
+        None, ["REST", "ENK"], key_phrases="keys.tsv", workspace=workspace, **options
+    )
+    assert "hindsight" in caplog.text
+    caplog.clear()
+    monkeypatch.chdir(tmp_path.parent)
+    page = show(table)
+    assert not caplog.text
+    assert opened(page, "REST").locator("mark").all_text_contents() == ["REST", "stem cell"] * 5
+    assert opened(page, "ENK").locator("mark").first.inner_text() == "Nanog"
+
+
+def test_no_page_is_made_once_the_index_has_changed(indexed, tmp_path):
+    workspace = indexed([{"id": "1", "title": "a b"}])
+    table = litrank.rank("a", ["b"], all=True, workspace=workspace)
+    (tmp_path / "more.jsonl").write_text('{"id": "1", "title": "c"}\n')
+    litrank.index(tmp_path / "more.jsonl", workspace=workspace)
+    with pytest.raises(litrank.DataError, match="changed since"):
+        litrank.save(table, tmp_path / "page.html")
+    assert not (tmp_path / "page.html").exists()
+
+
+def test_a_long_table_is_bounded_and_says_so(show, workspace, monkeypatch):
+    monkeypatch.setattr(page_evidence, "EVIDENCE_ROWS", 1)
+    monkeypatch.setattr(pages, "MOST_ROWS", 19_000)
+    genes = ["NANOG", "SOX2", *(f"G{number:05}" for number in range(19_100))]
+    page = show(litrank.rank("stem cell", genes, all=True, workspace=workspace))
+    assert "first 19,000 of 19,102 rows" in page.locator(".hint").inner_text()
+    assert len(targets(page)) == 100
+    assert opened(page, "NANOG").locator("article").count() == 5
+    assert "holds no evidence" in opened(page, "SOX2").inner_text()
+    page.locator(".more").click()
+    assert len(targets(page)) == 200
+    page.get_by_role("searchbox").fill("g18997")
+    assert targets(page) == ["G18997"]
+
+
+def test_other_results_share_the_page(show, workspace):
+    for table, plots in (
+        (litrank.timeline("stem cell", GENES, workspace=workspace), 1),
+        (litrank.discover("NANOG", ["stem cell"], GENES, paths=True, workspace=workspace), 1),
+        (litrank.rank("nothing", GENES, workspace=workspace), 1),
+        (litrank.check(GENES, workspace=workspace), 0),
+        (litrank.evidence("Nanog", "stem cell", top=2, workspace=workspace), 0),
+    ):
+        page = show(table)
+        assert (page.locator(".row").count(), page.locator("img").count()) == (len(table), plots)
+    assert page.locator("mark").first.inner_text() == "Nanog"
+
+
+def test_the_page_of_experiments(show, workspace, tmp_path):
+    for name in ("all_tfs.txt", "all_charlesdrugs.txt"):
+        (tmp_path / name).write_text("NANOG\nSOX2\n")
+    (tmp_path / "own.toml").write_text(
+        'key_phrase = "stem cell"\ntargets = "all_tfs.txt"\nknown = ["SOX2"]\nuntil = 2004\n'
+    )
+    configs = ["embryonic-stem-cell", tmp_path / "own.toml"]
+    page = show(litrank.reproduce(configs, lists=tmp_path, workspace=workspace))
+    papers, own = page.locator("section").all()
+    assert "too small to compare" in papers.locator(".warning").inner_text()
+    assert papers.locator("td.paper_target").all_text_contents()[:2] == ["NANOG", "UTF1"]
+    assert own.locator(".known .target").all_text_contents() == ["SOX2"]
+    assert "average precision\t0.500\t1.000" in own.locator(".scores").inner_text()
+    assert "The earliest 5 of 12 papers" in opened(page, "NANOG").inner_text()
