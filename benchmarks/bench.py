@@ -67,7 +67,7 @@ class Bench:
     def linked(self, paths):
         folder = self.scratch()
         for path in paths:
-            os.link(path, folder / path.name)
+            (folder / path.name).symlink_to(path)
         return folder
 
     def kept(self, name, make):

@@ -57,6 +57,7 @@ def _questions(bench):
         ("timeline", [key], drugs),
         ("discover", [key], {"via": bench.via(), **drugs}),
         ("rank", [], {"key_phrases": bench.factors, **drugs}),
+        ("reproduce", [], {"lists": bench.lists}),
     ]
     if bench.link_data:
         query = f'"{key}" AND "insulin"'
