@@ -4,8 +4,6 @@ from bisect import bisect
 from itertools import pairwise
 from pathlib import Path
 
-import jinja2
-import msgspec
 import numpy as np
 
 from litrank.index.tokens import token_spans
@@ -17,6 +15,7 @@ from litrank.link.ontology import RELATED
 from litrank.link.selection import Links, ranks_in_rows
 from litrank.link.words import Matrix, Numbers
 from litrank.report.destination import Provenance, deliver
+from litrank.report.templating import render
 
 MOST_LINKS = 200_000
 
@@ -24,24 +23,14 @@ _INFORMATIVE_TERMS = 40
 
 
 def write_page(linker: Linker, links: Links, provenance: Provenance, path: Path) -> None:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("litrank.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.policies["json.dumps_function"] = _compact_json
-    page = environment.get_template("browse.html").render(
+    page = render(
+        "browse.html",
         provenance=provenance,
         links=len(links.terms),
         linked_terms=len(np.unique(links.terms)),
         data=_data(linker, links),
     )
-    deliver([page.encode(errors="replace")], path, provenance)
-
-
-def _compact_json(value: object, **_: object) -> str:
-    """Unlike the standard library, msgspec writes a missing p-value as null."""
-    return msgspec.json.encode(value).decode()
+    deliver([page], path, provenance)
 
 
 def _data(linker: Linker, links: Links) -> dict[str, object]:

@@ -1,6 +1,4 @@
 // Only what is open becomes elements, so the size of the ontology hardly matters.
-"use strict";
-
 const PAPERS_AT_ONCE = 20;
 const TERMS_FOUND = 200;
 const WORD = /([\p{L}\p{N}\u0300-\u036f]+)/u;
@@ -15,19 +13,12 @@ const data = JSON.parse(byId("data").textContent);
 const stems = new Map(data.stems);
 const terms = new Map(data.terms.map((term) => [term.id, term]));
 const byCount = (a, b) => b.count - a.count;
-const number = (value) => value.toLocaleString("en");
 let chosen;
 
 for (const term of data.terms) term.parents = [];
 for (const term of data.terms) {
   term.children = term.children.map((place) => data.terms[place]).sort(byCount);
   for (const child of term.children) child.parents.push(term);
-}
-
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
 }
 
 const termLink = (term) => make("a", { href: "#" + encodeURIComponent(term.id) }, term.name);
