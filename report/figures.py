@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -35,6 +36,7 @@ _STYLE = {
     "svg.hashsalt": "litrank",
 }
 _LABEL_POINTS = 7.5
+_AVOIDED_POINTS = 300
 _OFFSETS = [
     (side * (5 + abs(rise) / 2), rise) for rise in (0, 8, -8, 16, -16, 25, -25) for side in (1, -1)
 ]
@@ -66,8 +68,11 @@ def label_points(axes: Axes, points: Iterable[tuple[str, float, float]]) -> None
     """Name points in order, each at the nearest free spot if any. The layout must be final."""
     named = list(points)
     pixels = axes.figure.dpi / 72
-    places = [axes.transData.transform((x, y)) for _, x, y in named]
-    taken = [Bbox([place, place]).padded(3 * pixels) for place in places]
+    groups = [np.asarray(dots.get_offsets()) for dots in axes.collections]
+    avoided = [(x, y) for _, x, y in named]
+    avoided += [(x, y) for group in groups if len(group) <= _AVOIDED_POINTS for x, y in group]
+    places = axes.transData.transform(avoided)
+    taken = [Bbox([place, place]).padded(4.5 * pixels) for place in places]
     for name, x, y in named:
         label = axes.annotate(
             clipped(name, NAME_WIDTH),
