@@ -4,7 +4,9 @@ A decoy is a term of the ontology with each word and phrase swapped for a random
 as frequent. Terms of like shape share their decoys, which keeps their cost small.
 """
 
+import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +19,7 @@ from litrank.link.words import Matrix, Numbers, Reals, by_row
 DECOYS = 256
 """For each shape. They give a null distribution of this many scores for each document."""
 
+_MOST_THREADS = 4  # Each holds a block of scores.
 _STEPS_PER_UNIT, _STEPS, _LOWEST = 4096, 1 << 16, -2
 
 
@@ -34,27 +37,31 @@ class DefaultMethod:
 
     def links(self, terms: Numbers, top: int | None, alpha: float) -> Iterator[Links]:
         """The `top` of each term, else the documents that Benjamini and Hochberg's rule keeps."""
-        ratios = (self._size / np.arange(1, self._size + 1)).astype(np.float32)
-        for shape in np.unique(self._shapes[terms]).tolist():
-            tail = self._tail(shape)
-            for block in blocks(terms[self._shapes[terms] == shape], self._size):
-                scores, _ = self._blend.scores(self._blend.queries[block])
-                scores *= self._coverage[block, None]
-                falling = np.sort(scores)[:, ::-1]
-                # Only a p-value within alpha can bear on a q-value within alpha.
-                depth = self._size if top else _reach(falling, tail, alpha)
-                p_values = tail[_steps(falling[:, :depth])]
-                q_values = np.minimum.accumulate((p_values * ratios[:depth])[:, ::-1], 1)[:, ::-1]
-                counts = (
-                    (q_values <= alpha).sum(axis=1) if top is None else np.full(len(block), top)
-                )
-                rows, documents, ranks = best(scores, falling, np.minimum(counts, self._size))
-                figures = (values[rows, ranks] for values in (falling, p_values, q_values))
-                yield Links(block[rows], documents, *figures)
+        shapes = np.unique(self._shapes[terms]).tolist()
+        parts = [b for s in shapes for b in blocks(terms[self._shapes[terms] == s], self._size)]
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            tails = dict(zip(shapes, threads.map(self._tail, shapes), strict=True))
+            yield from threads.map(
+                lambda block: self._links(block, tails[self._shapes[block[0]]], top, alpha), parts
+            )
 
     def directions(self, terms: Numbers) -> Reals:
         queries = self._blend.queries
         return np.vstack([self._blend.scores(queries[b])[1] for b in blocks(terms, self._size)])
+
+    def _links(self, block: Numbers, tail: Reals, top: int | None, alpha: float) -> Links:
+        scores, _ = self._blend.scores(self._blend.queries[block])
+        scores *= self._coverage[block, None]
+        falling = np.sort(scores)[:, ::-1]
+        # Only a p-value within alpha can bear on a q-value within alpha.
+        depth = self._size if top else _reach(falling, tail, alpha)
+        p_values = tail[_steps(falling[:, :depth])]
+        adjusted = p_values * (self._size / np.arange(1, depth + 1, dtype=np.float32))
+        q_values = np.minimum.accumulate(adjusted[:, ::-1], 1)[:, ::-1]
+        counts = np.full(len(block), min(top, depth)) if top else (q_values <= alpha).sum(axis=1)
+        rows, documents, ranks = best(scores, falling, counts)
+        figures = (values[rows, ranks] for values in (falling, p_values, q_values))
+        return Links(block[rows], documents, *figures)
 
     def _tail(self, shape: int) -> Reals:
         """For each step of the score, the share of the decoys' scores that reach it."""

@@ -38,6 +38,8 @@ def link(
 
     `page` is a file, or `-` for standard output, that also gets the links as a page to browse.
     """
+    from threadpoolctl import threadpool_limits
+
     from litrank.api.session import open_session
     from litrank.link.linker import Linker
     from litrank.link.ontology import find_terms
@@ -53,14 +55,16 @@ def link(
         read = _ontology(session, ontology, options.get("workspace"))
         wanted = None if entries is None else find_terms(read, entries)
         documents = session.searcher.documents(matching)
-    linker = Linker(documents, read, settings)
-    links = linker.links(wanted)
     session.provenance["documents"] = len(documents)
-    table = session.result(linker.table(links), **asdict(settings) | {"method": linker.method})
-    if page is not None:
-        from litrank.report.browse import write_page
+    # BLAS's own threads spin on a busy machine, and make the last digits depend on their number.
+    with threadpool_limits(1, "blas"):
+        linker = Linker(documents, read, settings)
+        links = linker.links(wanted)
+        table = session.result(linker.table(links), **asdict(settings) | {"method": linker.method})
+        if page is not None:
+            from litrank.report.browse import write_page
 
-        write_page(linker, links, session.provenance, page)
+            write_page(linker, links, session.provenance, Path(page))
     return table
 
 
