@@ -89,19 +89,19 @@ def _matching(session: "Session", query: str | None) -> "Query":
 def _ontology(session: "Session", path: Path, workspace: PathLike | None) -> "Ontology":
     """Parsing all of GO takes longer than linking to it, so the workspace keeps the outcome."""
     from litrank import __version__
-    from litrank.index.cache import cached
+    from litrank.index.cache import CacheEntry
     from litrank.ingest.checksums import md5_of
     from litrank.ingest.workspace import Workspace
     from litrank.link.ontology import FORMAT, from_bytes, read_ontology, to_bytes
 
     md5 = md5_of(path)
-    key = f"{__version__} {FORMAT} {md5}".encode()
+    entry = CacheEntry(Workspace.at(workspace), "ontologies", f"{__version__}-{FORMAT}-{md5}")
     with _without_garbage_collection():
-        ontology = from_bytes(
-            cached(
-                Workspace.at(workspace), "ontologies", key, lambda: to_bytes(read_ontology(path))
-            )
-        )
+        if stored := entry.read():
+            ontology = from_bytes(stored)
+        else:
+            ontology = read_ontology(path)
+            entry.write(to_bytes(ontology))
     session.provenance["ontology"] = {"file": path.name, "md5": md5, "release": ontology.release}
     if missing := ontology.undefined_parents:
         notice(
