@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -36,7 +36,10 @@ def start(heap: int | None = None) -> None:
             "-Xms96m",
             "-Xmn32m",
             "-XX:+UseSerialGC",  # The cores belong to the workers.
+            "-XX:+IgnoreUnrecognizedVMOptions",  # The next is for Linux only.
+            "-XX:+UseTransparentHugePages",  # Indexing reaches all over a large heap.
             "-XX:-UsePerfData",
+            "-Xlog:disable",  # Its warnings would go to standard output, among the results.
             "-Xrs",  # Ctrl-C belongs to Python.
             f"-Djava.util.logging.config.file={os.devnull}",
             "-Dorg.apache.lucene.store.MMapDirectory.enableMemorySegments=false",
@@ -61,6 +64,13 @@ def java(name: str) -> Java:
 
 def lucene(name: str) -> Java:
     return java(f"org.apache.lucene.{name}")
+
+
+def java_list(items: Iterable[Java]) -> Java:
+    result = java("java.util.ArrayList")()
+    for item in items:
+        result.add(item)
+    return result
 
 
 def cast(name: str, instance: Java) -> Java:

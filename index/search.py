@@ -1,18 +1,20 @@
 """The one primitive: from queries to sets of documents, and to the documents themselves."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from litrank.index.cache import cached
+from litrank.index.cache import CacheEntry
 from litrank.index.commits import Commit, open_commit
 from litrank.index.java import Java, lucene
-from litrank.index.queries import Query, to_lucene
+from litrank.index.packing import pack_matches, pack_one, unpack
+from litrank.index.queries import AllOf, Query, to_lucene
 from litrank.index.schema import UNDATED
-from litrank.index.sets import Counts, DocumentSets, Mask, pack, unpack
+from litrank.index.sets import Counts, DocumentSets, Mask
 from litrank.ingest.corpus import CorpusReader
 from litrank.ingest.document import Document
 from litrank.ingest.resolve import merge
@@ -21,7 +23,7 @@ from litrank.ingest.workspace import Workspace
 BLOCK_QUERIES = 1024
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Segment:
     id: str
     base: int
@@ -58,6 +60,8 @@ class Searcher:
 
     def mask(self, query: Query) -> Mask:
         """The live documents that match."""
+        if query == AllOf():
+            return self._live
         mask: Mask = self._sets([query]).mask(self.size) & self._live
         return mask
 
@@ -102,24 +106,20 @@ class Searcher:
         return [documents[number] for number in numbers]
 
     def _sets(self, queries: Sequence[Query]) -> DocumentSets:
-        @cache
-        def weights() -> list[Java]:
+        key = hashlib.sha256(repr(list(queries)).encode()).hexdigest()[:32]
+        entries = {
+            segment: CacheEntry(self._workspace, segment.id, key) for segment in self._segments
+        }
+        packed = {segment: entry.read() for segment, entry in entries.items()}
+        if missing := [segment for segment in self._segments if not packed[segment]]:
             searcher, mode = self._searcher, lucene("search.ScoreMode").COMPLETE_NO_SCORES
-            return [
-                searcher.createWeight(searcher.rewrite(to_lucene(query)), mode, 1.0)
-                for query in queries
-            ]
-
-        def search(segment: Segment) -> bytes:
-            scorers = (weight.scorer(segment.context) for weight in weights())
-            return pack(None if scorer is None else scorer.iterator() for scorer in scorers)
-
-        key = repr(list(queries)).encode()
-        packed = [
-            (segment.base, cached(self._workspace, segment.id, key, partial(search, segment)))
-            for segment in self._segments
-        ]
-        return unpack(len(queries), packed)
+            rewritten = (searcher.rewrite(to_lucene(query)) for query in queries)
+            weights = (searcher.createWeight(query, mode, 1.0) for query in rewritten)
+            found = pack_matches(weights, [segment.context for segment in missing])
+            for segment, sets in zip(missing, found, strict=True):
+                packed[segment] = sets
+                entries[segment].write(sets)
+        return unpack(len(queries), [(segment.base, sets) for segment, sets in packed.items()])
 
     @cached_property
     def _live(self) -> Mask:
@@ -129,6 +129,6 @@ class Searcher:
             if bits is not None:
                 deleted = lucene("util.FixedBitSet").copyOf(bits)
                 deleted.flip(0, bits.length())
-                packed = pack([lucene("util.BitSetIterator")(deleted, 0)])
+                packed = pack_one(lucene("util.BitSetIterator")(deleted, 0))
                 live[unpack(1, [(segment.base, packed)]).documents] = False
         return live

@@ -16,12 +16,19 @@ BLOCK_BREAK = b" | "
 """Takes a position between blocks, so that no phrase spans two. No query can contain it."""
 
 MAX_TOKEN_BYTES = 8000
+LONGEST_SYMBOL = 6
 
 _KEPT = (string.ascii_letters + string.digits).encode() + bytes(range(128, 256)) + b"\0"
-_CASED = bytes(byte if byte in _KEPT else 32 for byte in range(256))
-_LOWERED = _CASED.lower()
-_SENTENCES = bytes(46 if byte in b".?!:\0" else _CASED[byte] for byte in range(256))
-_SENTENCE_START = re.compile(rb"\. *[A-Z](?=[a-z])")
+_LOWERED = bytes(byte if byte in _KEPT else 32 for byte in range(256)).lower()
+# The capital comes first, so that the search skips all else at full speed.
+_SYMBOL = re.compile(
+    rb"""[A-Z] (?<![A-Za-z0-9\x80-\xff].)
+    (?: [A-Z] | (?<!\0.) (?<!\0\W.) (?<![.?!:]\s.) (?<![.?!:]\W\W.) [a-z] )  # no sentence start
+    [A-Za-z]{0,%d} (?![A-Za-z0-9\x80-\xff])"""
+    % (LONGEST_SYMBOL - 2),
+    re.VERBOSE,
+)
+_CAPITALISED = re.compile(rb" [A-Z][a-z]")
 _LETTER_NAME = re.compile(
     r"GREEK (?:SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)"
     r"|LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z]|ALPHA|BETA|GAMMA)(?: WITH .*)?"
@@ -57,12 +64,13 @@ def token_spans(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def symbol_words(folded: bytes, *, heading: bool) -> list[bytes]:
-    """The words whose capitals are their own, and not a sentence's or a heading's."""
-    text = _SENTENCE_START.sub(b" a", b"." + folded.translate(_SENTENCES))
-    words = text.replace(b".", b" ").split()
-    found = list(filter(bytes.isalpha, filterfalse(bytes.islower, words)))
-    if heading and len(words) > 4 and 3 * len(found) >= len(words):
-        return [] if folded.isupper() else list(filterfalse(bytes.istitle, found))
+    """The short words whose capitals are their own, and not a sentence's or a heading's."""
+    found: list[bytes] = _SYMBOL.findall(b"\0" + folded)
+    if heading and found and (spaces := folded.count(b" ")) > 3:
+        if folded.isupper():
+            return []
+        if 3 * len(_CAPITALISED.findall(folded)) >= spaces:
+            return list(filterfalse(bytes.istitle, found))
     return found
 
 

@@ -6,10 +6,13 @@ Both are fixed rules, not learnt from the corpus, so later papers cannot change 
 import re
 from collections.abc import Container
 from functools import cache
+from importlib.resources import files
 
-from litrank.index.tokens import tokenize
+import msgspec
+from isal import igzip
 
-_LONGEST_SYMBOL = 6
+from litrank.index.tokens import LONGEST_SYMBOL, tokenize
+
 _PLURAL_ENDINGS = [
     (re.compile(f"{singular}$"), plural)
     for singular, plural in (
@@ -43,7 +46,7 @@ def symbol_token(name: str) -> str | None:
     tokens = tokenize(name)
     if len(tokens) != 1 or name.islower() or not name.isascii():
         return None
-    return tokens[0] if tokens[0].isalpha() and len(tokens[0]) <= _LONGEST_SYMBOL else None
+    return tokens[0] if tokens[0].isalpha() and len(tokens[0]) <= LONGEST_SYMBOL else None
 
 
 def is_ambiguous_symbol(name: str) -> bool:
@@ -54,6 +57,6 @@ def is_ambiguous_symbol(name: str) -> bool:
 
 @cache
 def _dictionary() -> Container[str]:
-    from spellchecker import SpellChecker  # Takes 0.2 s, which most runs do not need.
-
-    return SpellChecker(language="en").word_frequency.dictionary
+    # pyspellchecker's word list, read directly: its own class takes five times as long to load.
+    packed = files("spellchecker").joinpath("resources/en.json.gz").read_bytes()
+    return msgspec.json.decode(igzip.decompress(packed), type=dict[str, int])
