@@ -24,7 +24,9 @@ _UNUSED = re.compile(
     rb"<(AuthorList|ReferenceList|MeshHeadingList|History|ChemicalList|GrantList|InvestigatorList"
     rb"|MedlineJournalInfo|DateCompleted|DateRevised|!--|!\[CDATA)"
 )
-_DESCRIPTOR = re.compile(rb"<DescriptorName[^>]*(>[^<]*</)")
+_DESCRIPTOR = re.compile(rb"<DescriptorName[^>]*>([^<]*)")
+_MESH = b"<MeshHeadingList><DescriptorName>%b</DescriptorName></MeshHeadingList>"
+"""All of a record's descriptors in one element, a line each."""
 _CHUNK_BYTES = 1 << 17
 
 
@@ -76,20 +78,15 @@ def _without_unused_lists(stream: BinaryIO) -> Iterator[bytes]:
             name = found[1]
             safe = not name.startswith(b"!")
             position = found.end()
-            end = chunk.find(b"</%b>" % name, position)
-            if end < 0 or chunk.find(found[0], position, end) >= 0:
+            end = chunk.find(name, position) - 2
+            if end < 0 or not chunk.startswith(b"</%b>" % name, end):
                 continue
             kept.append(chunk[start : found.start()])
             if name == b"MeshHeadingList":
-                kept.append(_bare_descriptors(chunk, position, end))
+                kept.append(_MESH % b"\n".join(_DESCRIPTOR.findall(chunk, position, end)))
             start = position = end + len(name) + 3
         kept.append(chunk[start:])
         yield b"".join(kept)
-
-
-def _bare_descriptors(chunk: bytes, start: int, end: int) -> bytes:
-    names = b"DescriptorName><DescriptorName".join(_DESCRIPTOR.findall(chunk, start, end))
-    return names and b"<MeshHeadingList><DescriptorName%bDescriptorName></MeshHeadingList>" % names
 
 
 def _document(citation: Element, pubmed_data: Element | None) -> Document:
@@ -120,7 +117,7 @@ def _document(citation: Element, pubmed_data: Element | None) -> Document:
             for keywords in (citation.iterchildren("KeywordList") if "KeywordList" in parts else ())
             for keyword in _blocks(keywords, "Keyword")
         ],
-        mesh=_blocks(parts.get("MeshHeadingList"), "DescriptorName"),
+        mesh="\n".join(_blocks(parts.get("MeshHeadingList"), "DescriptorName")).splitlines(),
         review=not types.isdisjoint(_REVIEWS),
         preprint=not types.isdisjoint(_PREPRINTS),
         retracted=not types.isdisjoint(_RETRACTED)

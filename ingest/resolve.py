@@ -37,7 +37,7 @@ class _Records:
     """Records of several corpus files, later ones taking precedence."""
 
     workspace: Workspace
-    files: list[tuple[int, str, Numbers]]
+    files: Sequence[tuple[int, str, Numbers]]
     """The number and name of each file, and the rows that matter."""
 
     def column(self, name: str) -> Numbers:
@@ -87,7 +87,8 @@ def merge(paper: int, records: Sequence[Document]) -> Document:
             name: next((part for record in records if (part := getattr(record, name))), default)
             for name, default in msgspec.structs.asdict(first).items()
         }
-        first = Document(**parts | {"date": dates.earliest(record.date for record in records)})
+        parts["date"] = dates.earliest(record.date for record in records)
+        first = Document(**parts)
     if paper < PMID_LIMIT:
         first.id = first.pmid = str(paper)
     elif paper < 2 * PMID_LIMIT:  # Any PMID that this full text gave is another paper's.
@@ -123,7 +124,7 @@ def _resolve(pubmed: _Records, full_text: _Records, own: _Records) -> NDArray[np
 
     # Move each record up to the first of its paper, so that files are still read in order.
     _, first, paper = np.unique(plan["paper"], return_index=True, return_inverse=True)
-    tie_break = np.pad(keys[kept], (len(plan) - np.count_nonzero(kept), 0))
+    tie_break = np.pad(keys[kept], (len(plan) - int(kept.sum()), 0))
     return plan[np.lexsort((tie_break, first[paper]))]
 
 
