@@ -109,7 +109,8 @@ def _stirling_remainder(n: Floats) -> Floats:
     square = 1 / (large * large)
     series = (1 / 12 - (1 / 360 - (1 / 1260 - square / 1680) * square) * square) / large
     small = _SMALL_REMAINDERS[np.minimum(n, _SERIES_FROM - 1).astype(int)]
-    return np.where(n < _SERIES_FROM, small, series + np.log(2 * math.pi * large) / 2)
+    remainder: Floats = series + np.log(2 * math.pi * large) / 2
+    return np.where(n < _SERIES_FROM, small, remainder)
 
 
 def _deviance(observed: Floats, expected: Floats) -> Floats:
