@@ -1,4 +1,4 @@
-"""Fetch two whole NLM files, which the source distribution of pubmed-parser carries as test data."""
+"""Fetch two whole NLM files, which the source distribution of pubmed-parser carries as data."""
 
 import subprocess
 import sys

@@ -21,21 +21,15 @@ GROUPS = {
 }
 INTRODUCTION = """# Commands and API
 
-Each command is the Python function of the same name. An option is a keyword argument with `_` for `-`,
-except that `--from` is `since`, `--text-column` is `text_columns`, and output goes through `save`.
+Each command is the Python function of the same name. An option is a keyword argument with `_` for
+`-`, except that `--from` is `since`, `--text-column` is `text_columns`, and `save` does the output.
 
 Results go to standard output; progress and notices go to standard error. The exit code is 0 on
 success, 1 for bad data and 2 for bad usage, where Python raises `DataError` or `UsageError`."""
 
 
 def row(parameter):
-    if parameter.param_type_name == "argument":
-        name = parameter.human_readable_name.upper()
-    else:
-        value = "|".join(getattr(parameter.type, "choices", ())) or parameter.metavar or ""
-        name = f"{', '.join(parameter.opts)} {value}".strip()
-    default = f" Default: {parameter.default}." if parameter.default else ""
-    text = f"{parameter.help}{default}{' Required.' * parameter.required}"
+    name, text = parameter.get_help_record(typer.Context(typer.main.get_command(app)))
     return "| `{}` | {} |".format(*(cell.replace("|", r"\|") for cell in (name, text)))
 
 

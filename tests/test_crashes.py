@@ -157,7 +157,7 @@ def test_a_disk_that_fills_during_a_build(build, program, tmp_path, moment):
         mkdir "$1/disk"; mount -t tmpfs -o size=200m tmpfs "$1/disk"; cp -a "$2/old" "$1/disk/w"
         "$3" index "$2/in" -w "$1/disk/w" --workers 2 &
         until ls "$1"/disk/w/$4 >/dev/null 2>&1 || ! kill -0 $!; do sleep 0.01; done
-        while kill -0 $! 2>/dev/null; do cat /dev/zero >>"$1/disk/fill" 2>/dev/null || sleep 0.01; done
+        while kill -0 $!; do cat /dev/zero >>"$1/disk/fill" || sleep 0.01; done 2>/dev/null
         wait $! || echo "exit $?"; cp -a "$1/disk/w" "$1/workspace"
     """
     result = in_namespace("--mount", script, tmp_path, build, *program, moment)
@@ -181,7 +181,8 @@ def test_a_read_only_workspace_under_an_odd_path(build, program, tmp_path):
 
 
 def test_no_network_is_needed(build, program, tmp_path):
-    script = '"$1" index "$2" -w "$3" --workers 2; echo nanog | "$1" rank liver --targets - --all -w "$3"'
+    script = """ "$1" index "$2" -w "$3" --workers 2
+        echo nanog | "$1" rank liver --targets - --all -w "$3" """
     result = in_namespace("--net", script, *program, build / "in", tmp_path)
     assert (
         tuple(map(int, result.stdout.splitlines()[1].split()[2:6]))

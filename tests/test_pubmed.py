@@ -129,9 +129,9 @@ def test_books_and_old_roots():
 
 @pytest.mark.parametrize("chunk", [7, 64, 300, 1 << 17])
 def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
-    cited = '<Reference><ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList></Reference>'
+    cited = '<ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList>'
     nested = f"<ReferenceList><ReferenceList>{cited}</ReferenceList>{cited}</ReferenceList>"
-    mesh = "<MeshHeadingList><MeshHeading><DescriptorName>M</DescriptorName></MeshHeading></MeshHeadingList>"
+    mesh = "<MeshHeadingList>" + "<DescriptorName>M</DescriptorName>" * 2 + "</MeshHeadingList>"
     data = article_set(
         article(1, "a", inside="<AuthorList/>").replace("</PubmedData>", f"{nested}</PubmedData>"),
         article(
@@ -144,7 +144,7 @@ def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
     *documents, gone = read(data)
     assert [(d.title, d.pmcid, d.mesh) for d in documents] == [
         ("a", None, []),
-        ("b", None, ["M"]),
+        ("b", None, ["M", "M"]),
         ("<History>c</History>", None, []),
     ]
     assert gone == Deletion("8", 2)
