@@ -24,14 +24,18 @@ _BAD_LINE = re.compile(
     ))(?P<line>.*)""",
     re.VERBOSE,
 )
-# obonet takes time for every character, so it is given only what is used.
+# obonet takes time for every character, so it is given only the lines that are used, and no quoted
+# text, which it would hand back unparsed.
 _USED_LINE = re.compile(
-    rf"\n[ \t]*+(\[\w+\]|{_QUOTED_TAG} *{_QUOTED}(?: +EXACT)?|(?:is_a:|{_PART_OF}) *\S+"
-    rf"|{_PLAIN_TAG}.*)"
+    rf"\n[ \t]*+(?:(\[\w+\]|(?:is_a:|{_PART_OF}) *\S+|{_PLAIN_TAG}.*)"
+    rf"|({_QUOTED_TAG}) *{_QUOTED}( +EXACT)?)"
 )
 _TERM_START = re.compile(r"\n[ \t]*\[Term\]")
 _ESCAPE = re.compile(r"\\(.)")
 _SPACES = {"n": " ", "t": " ", "W": " "}
+
+_Quote = tuple[str, str, str]
+"""A tag, its text, and `EXACT` if that follows."""
 
 
 @dataclass(slots=True)
@@ -54,19 +58,26 @@ def read_obo(path: Path) -> tuple[str | None, list[Term]]:
 
     text = _checked_text(path)
     lines = ["format-version: 1.2"]  # obonet logs a complaint where the header is empty.
-    for line, quoted in _USED_LINE.findall(text):
+    quotes: list[_Quote] = []
+    quotes_by_stanza = []
+    for line, tag, quoted, exact in _USED_LINE.findall(text):
+        if tag:
+            quotes.append((tag, quoted, exact))
+            continue
         if line[0] == "[":
             lines.append("")
-        # obonet would see a comment inside the quotes.
-        lines.append(line.replace(" !", r" \!") if quoted else line)
+            quotes = []
+            if line == "[Term]":
+                quotes_by_stanza.append(quotes)
+        lines.append(line)
     _, stanzas, _, header = get_sections(iter(lines))
     terms: dict[str, Term] = {}
-    for number, stanza in enumerate(stanzas):
+    for number, (stanza, quotes) in enumerate(zip(stanzas, quotes_by_stanza, strict=True)):
         if "id" not in stanza:
             start = next(islice(_TERM_START.finditer(text), number, None)).start()
             raise _malformed(path, text, start, "this [Term] has no id")
         # The format lets several stanzas describe one term.
-        _describe(terms.setdefault(stanza["id"], Term(stanza["id"])), stanza)
+        _describe(terms.setdefault(stanza["id"], Term(stanza["id"])), stanza, quotes)
     if all(term.obsolete for term in terms.values()):
         raise DataError(f"{path}: no current [Term] in it; give an ontology in OBO format")
     return header.get("data-version"), list(terms.values())
@@ -87,16 +98,17 @@ def _malformed(path: Path, text: str, position: int, cause: str) -> DataError:
     return DataError(f"{path}, line {line}: {cause}; give a well-formed OBO file")
 
 
-def _describe(term: Term, stanza: dict[str, Any]) -> None:
+def _describe(term: Term, stanza: dict[str, Any], quotes: list[_Quote]) -> None:
+    for tag, text, exact in quotes:
+        if tag == "def:":
+            term.definition = _unescaped(text)
+        elif exact or tag == "exact_synonym:":
+            term.exact_synonyms.append(_unescaped(text))
+        else:
+            term.other_synonyms.append(_unescaped(text))
     for tag, value in stanza.items():
         if tag == "name":
             term.name = _unescaped(value)
-        elif tag == "def":
-            term.definition = _unquoted(value)
-        elif tag.endswith("synonym"):
-            for synonym in value:
-                exact = tag == "exact_synonym" or synonym.endswith("EXACT")
-                (term.exact_synonyms if exact else term.other_synonyms).append(_unquoted(synonym))
         elif tag in ("is_a", "relationship"):
             term.parents += [target.split()[-1] for target in value]
         elif tag == "alt_id":
@@ -105,10 +117,6 @@ def _describe(term: Term, stanza: dict[str, Any]) -> None:
             term.obsolete = value == "true"
         elif tag == "replaced_by":
             term.replaced_by += value
-
-
-def _unquoted(value: str) -> str:
-    return _unescaped(value[1 : value.rindex('"')])
 
 
 def _unescaped(text: str) -> str:

@@ -1,6 +1,5 @@
 """Texts as arrays of word numbers, and the sparse matrices made from them."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,12 +12,14 @@ import Stemmer
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from litrank.index.tokens import tokenize
+from litrank.index.tokens import BLOCK_BREAK, fold, searchable
 
 Numbers: TypeAlias = NDArray[np.int32]
 Reals: TypeAlias = NDArray[np.float32]
 Matrix: TypeAlias = "csr_array[np.float32]"
 
+_TEXTS_AT_ONCE = 500
+_BREAK = BLOCK_BREAK.decode().strip()
 _STOP_WORDS = """
 a about above after again against all also although am among an and any are as at be because been
 before being below between both but by can could did do does doing during each either else etc for
@@ -66,15 +67,19 @@ class Vocabulary:
     def __init__(self, known: Sequence[str] = ()) -> None:
         self.numbers = defaultdict(count(len(known)).__next__, zip(known, count()))
 
-    def read(self, texts_by_owner: Iterable[Iterable[str]]) -> Texts:
-        number = self.numbers.__getitem__
-        words, bounds, owners = array("i"), [0], []
-        for owner, texts in enumerate(texts_by_owner):
-            for text in texts:
-                words.extend(map(number, tokenize(text)))
-                bounds.append(len(words))
-                owners.append(owner)
-        return Texts(*(np.array(part, np.int32) for part in (words, bounds, owners)))
+    def read(self, texts_by_owner: Iterable[Sequence[str]]) -> Texts:
+        groups = list(texts_by_owner)
+        texts = [text.replace("\0", " ") for group in groups for text in group]
+        owners = np.repeat(np.arange(len(groups), dtype=np.int32), list(map(len, groups)))
+        parts = [np.empty(0, np.int32)]
+        self.numbers[_BREAK] = -1
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            tokens = searchable(fold([*texts[start : start + _TEXTS_AT_ONCE], ""])).decode().split()
+            parts.append(np.fromiter(map(self.numbers.__getitem__, tokens), np.int32, len(tokens)))
+        del self.numbers[_BREAK]
+        words = np.concatenate(parts)
+        ends = np.flatnonzero(words < 0) - np.arange(len(texts))
+        return Texts(words[words >= 0], np.append(0, ends).astype(np.int32), owners)
 
     def stems(self) -> Numbers:
         """The number of each token's Porter stem; -1 for a stop word."""

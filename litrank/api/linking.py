@@ -20,6 +20,19 @@ if TYPE_CHECKING:
     from litrank.link.ontology import Ontology
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Among an ontology's million objects the collector finds nothing, and takes long over it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def link(
     query: str | None = None,
     *,
@@ -96,12 +109,11 @@ def _ontology(session: "Session", path: Path, workspace: PathLike | None) -> "On
 
     md5 = md5_of(path)
     entry = CacheEntry(Workspace.at(workspace), "ontologies", f"{__version__}-{FORMAT}-{md5}")
-    with _without_garbage_collection():
-        if stored := entry.read():
-            ontology = from_bytes(stored)
-        else:
-            ontology = read_ontology(path)
-            entry.write(to_bytes(ontology))
+    if stored := entry.read():
+        ontology = from_bytes(stored)
+    else:
+        ontology = read_ontology(path)
+        entry.write(to_bytes(ontology))
     session.provenance["ontology"] = {"file": path.name, "md5": md5, "release": ontology.release}
     if missing := ontology.undefined_parents:
         notice(
@@ -109,15 +121,3 @@ def _ontology(session: "Session", path: Path, workspace: PathLike | None) -> "On
             "this file, and are ignored; if it should be whole, download it again"
         )
     return ontology
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Among a million new objects the collector finds nothing, and takes a third of the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
