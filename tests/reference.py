@@ -30,6 +30,7 @@ success, 1 for bad data and 2 for bad usage, where Python raises `DataError` or 
 
 def row(parameter):
     name, text = parameter.get_help_record(typer.Context(typer.main.get_command(app)))
+    name = re.sub(r" <(str|list.*)>", "", name)
     return "| `{}` | {} |".format(*(cell.replace("|", r"\|") for cell in (name, text)))
 
 
@@ -44,6 +45,9 @@ def function(name):
     signature = signature.replace("str | PathLike[str]", "PathLike").replace(
         "'DataFrame'", "DataFrame"
     )
+    signature = re.sub(
+        r"\*<class '(\w+)'>", r"Unpack[\1]", signature
+    )  # As 3.12 and later print it.
     return f"`litrank.{name}{signature}`\n\n{inspect.getdoc(getattr(litrank, name))}"
 
 
