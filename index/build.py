@@ -29,7 +29,9 @@ def update_index(workspace: Workspace, workers: Workers, *, rebuild: bool) -> in
     manifests = current_manifests(workspace)
     files = [manifest.name for manifest in manifests]
     if not files:
-        raise DataError(f"{workspace.root}: nothing to index; give files: `litrank index PATH`")
+        raise DataError(
+            f"{workspace.root}: its corpus is empty; give files to index, or delete the workspace"
+        )
     indexed: dict[str, str] = {}
     if not rebuild and is_published(workspace):
         with open_commit(workspace) as commit:
@@ -76,7 +78,9 @@ def _publish(
 ) -> None:
     if replace and not _is_readable(workspace):
         shutil.rmtree(workspace.index, ignore_errors=True)
-    inputs = [Input(m.source.file_name, m.md5, m.documents, m.name) for m in manifests]
+    inputs = [
+        Input(m.source.file_name, m.md5, m.documents, m.name, m.source.layout) for m in manifests
+    ]
     with using_lucene(workspace.index, RESUME):
         writer = lucene("index.IndexWriter")(open_directory(workspace.index), _config(replace))
         try:

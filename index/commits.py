@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import msgspec
 
 from litrank.index.java import Java, cast, lucene, open_directory, using_lucene
+from litrank.ingest.corpus_columns import CorpusLayout
 from litrank.ingest.errors import DataError
 from litrank.ingest.files import write_atomically
 from litrank.ingest.workspace import Workspace
@@ -22,6 +23,7 @@ class Input(msgspec.Struct, frozen=True):
     md5: str | None
     records: int
     corpus_file: str
+    layout: CorpusLayout | None
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,10 @@ from litrank.index.packing import pack_matches, pack_one, unpack
 from litrank.index.queries import AllOf, Query, to_lucene
 from litrank.index.schema import UNDATED
 from litrank.index.sets import Counts, DocumentSets, Mask
+from litrank.ingest.catalog import corpus_names
 from litrank.ingest.corpus import CorpusReader
 from litrank.ingest.document import Document
+from litrank.ingest.errors import notice
 from litrank.ingest.resolve import merge
 from litrank.ingest.workspace import Workspace
 
@@ -41,6 +43,8 @@ def segments_of(reader: Java) -> list[Segment]:
 @contextmanager
 def open_searcher(workspace: Workspace) -> Iterator["Searcher"]:
     with open_commit(workspace) as commit:
+        if corpus_names(workspace) != {source.corpus_file for source in commit.inputs}:
+            notice("the corpus has changes that this answer lacks, until `litrank index` has run")
         yield Searcher(workspace, commit)
 
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 import msgspec
 
-from litrank.ingest.errors import DataError, notice
+from litrank.ingest.document import Skipped
+from litrank.ingest.errors import DataError, abridged, notice
 from litrank.ingest.files import write_atomically
 from litrank.ingest.own_corpus import CorpusLayout
 from litrank.ingest.workspace import Workspace
@@ -44,18 +45,19 @@ class Manifest(msgspec.Struct, frozen=True):
     md5: str | None
     documents: int
     deletions: int
-    skipped: list[str]
+    skipped: list[Skipped]
 
     def precedence(self) -> tuple[object, ...]:
         """Among files of one kind, the records of the greater replace those of the lesser."""
         source = self.source
         if source.kind == "articles":
-            return (2, source.arrival)
+            return (2, source.origin)
         if number := nlm_number(source.file_name):
             return (1, "", *number)
-        dated = _PACKAGE_DATE.search(source.file_name)
+        first_name = Path(source.origin).name  # Renaming a file must not reorder an index.
+        dated = _PACKAGE_DATE.search(first_name)
         # Padding sorts `part2` before `part10`.
-        name = re.sub("[0-9]+", lambda digits: digits[0].zfill(12), source.file_name)
+        name = re.sub("[0-9]+", lambda digits: digits[0].zfill(12), first_name)
         return (0, dated[2] + dated[1] if dated else "", name, source.origin)
 
 
@@ -85,10 +87,13 @@ def damaged(workspace: Workspace, name: str, path: Path) -> DataError:
     )
 
 
+def corpus_names(workspace: Workspace) -> set[str]:
+    return {path.name.removesuffix(ENDING) for path in workspace.corpus.glob(f"*{ENDING}")}
+
+
 def current_manifests(workspace: Workspace) -> list[Manifest]:
     """The corpus as it stands, after retiring the files that were replaced. For builders only."""
-    names = [path.name.removesuffix(ENDING) for path in workspace.corpus.glob(f"*{ENDING}")]
-    manifests = [read_manifest(workspace, name) for name in names]
+    manifests = [read_manifest(workspace, name) for name in corpus_names(workspace)]
     newest: dict[str, Manifest] = {}
     for manifest in sorted(manifests, key=lambda manifest: -manifest.source.arrival):
         if newest.setdefault(manifest.source.origin, manifest) is not manifest:
@@ -106,5 +111,4 @@ def report_gaps(manifests: list[Manifest]) -> None:
         if year == next_year and high > low + 1
     ]
     if gaps:
-        shown = ", ".join(gaps[:10]) + (", ..." if gaps[10:] else "")
-        notice(f"gap in the PubMed file numbers: {shown} missing, with what they add or delete")
+        notice(f"gap in the PubMed file numbers: {abridged(gaps)} missing")

@@ -4,8 +4,6 @@ import hashlib
 import re
 from pathlib import Path
 
-from litrank.ingest.errors import DataError
-
 
 def parse_md5(text: str) -> str | None:
     """The digest in `MD5(name)= hex`, or in the line that `md5sum` prints."""
@@ -18,10 +16,6 @@ def md5_of(path: Path) -> str:
         return hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
 
 
-def checked_md5(path: Path) -> str:
-    """The digest of a file, which must agree with the sidecar where there is one."""
-    digest = md5_of(path)
+def agrees_with_sidecar(path: Path, digest: str | None) -> bool:
     sidecar = path.with_name(f"{path.name}.md5")
-    if sidecar.exists() and parse_md5(sidecar.read_text("latin-1")) != digest:
-        raise DataError(f"its checksum is not the one in {sidecar.name}; download both again")
-    return digest
+    return not sidecar.exists() or parse_md5(sidecar.read_text("latin-1")) == digest

@@ -7,7 +7,7 @@ above all PMIDs, or a hash for any other id.
 import hashlib
 import zipfile
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -41,14 +41,17 @@ def write_corpus_file(
     source: Source,
     md5: str | None,
     records: Iterable[Record],
-    inputs: Iterable[int] = (),
+    files: Sequence[tuple[int, int, int]] = (),
 ) -> Manifest:
-    """Write the records. The corpus file appears last, so it never lacks its catalog entry."""
+    """Write the records. The corpus file appears last, so it never lacks its catalog entry.
+
+    `files` is a batch's table of loose files, which reading the records fills.
+    """
     with write_atomically(workspace.corpus / f"{name}{ENDING}") as stream:
         writer = _Writer(stream, source)
         skipped = writer.write(records)
         with write_atomically(workspace.catalog / f"{name}.npz") as table:
-            np.savez(table, inputs=np.fromiter(inputs, np.int64), **writer.columns)  # type: ignore[arg-type]
+            np.savez(table, files=np.array(files, np.int64), **writer.columns)  # type: ignore[arg-type]
         documents = writer.columns["member_row"][-1]
         deletions = len(writer.columns["key"]) - documents
         manifest = Manifest(name, source, md5, documents, deletions, skipped)
@@ -81,7 +84,7 @@ class _Writer:
         }
     )
 
-    def write(self, records: Iterable[Record]) -> list[str]:
+    def write(self, records: Iterable[Record]) -> list[Skipped]:
         encode = msgspec.json.Encoder().encode_into
         lines = bytearray()
         deletions, skipped = [], []
@@ -96,7 +99,8 @@ class _Writer:
             elif isinstance(record, Deletion):
                 deletions.append(record)
             else:
-                skipped.append(f"{record.name}\t{record.cause}")
+                name = record.name.encode(errors="backslashreplace").decode()
+                skipped.append(Skipped(name, record.cause))
         self._flush(lines)
         for deletion in deletions:  # Deletions apply last within a file.
             self._add(int(deletion.pmid), 0, 0, deletion.version, 0)

@@ -1,8 +1,15 @@
 """Expected failures and notices. Each is one line: the file, the cause and the remedy."""
 
 import logging
+from collections.abc import Sequence
 
 notice = logging.getLogger("litrank").warning
+
+
+def abridged(names: Sequence[str], most: int = 5) -> str:
+    """Names for a message."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 class LitrankError(Exception):

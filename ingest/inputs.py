@@ -2,212 +2,157 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-import msgspec
-import numpy as np
-from lxml import etree
-
-from litrank.ingest import own_corpus, pmc, pubmed
+from litrank.ingest.batches import Batcher
 from litrank.ingest.catalog import Kind, Manifest, Source, nlm_number
-from litrank.ingest.checksums import md5_of
-from litrank.ingest.corpus import hash64, read_columns
+from litrank.ingest.checksums import agrees_with_sidecar, md5_of
 from litrank.ingest.errors import DataError, notice
-from litrank.ingest.files import READ_ERRORS, open_input, partial_path
 from litrank.ingest.own_corpus import CorpusLayout
-from litrank.ingest.workspace import Workspace
-
-_XML = (".xml", ".nxml")
-_PACKAGES = (".tar", ".tgz")
-_LOOSE_BYTES = 5_000_000
-_BATCH_FILES = 5000
-_BATCH_BYTES = 100_000_000
+from litrank.ingest.reading import cause_of, is_input, kind_of
+from litrank.ingest.workspace import Workspace, looks_like_workspace
 
 
-class LooseArticle(msgspec.Struct, array_like=True):
-    """One entry in a batch's list, which lies on disk so that millions cost no memory."""
-
-    path: bytes
-    fingerprint: int
-    named: bool
-    """The user named this very file, so it is not skipped if it is malformed."""
-
-
-@dataclass
 class Survey:
-    """Collects the sources to ingest, and one line for each file that is refused."""
+    """Collects the sources and batches to ingest, and one line for each file that is refused."""
 
-    workspace: Workspace
-    held: list[Manifest]
-    layout: CorpusLayout
-    sources: list[Source] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self._by_path = {manifest.source.path: manifest for manifest in self.held}
-        self._by_origin = {manifest.source.origin: manifest for manifest in self.held}
-        numbers = filter(None, (nlm_number(manifest.source.file_name) for manifest in self.held))
-        self._years = {number: year for year, number in numbers}
-        self._arrival = max((manifest.source.arrival for manifest in self.held), default=0)
+    def __init__(self, workspace: Workspace, held: list[Manifest], layout: CorpusLayout) -> None:
+        self.sources: list[Source] = []
+        self.batcher = Batcher(workspace, held)
+        self.failures: list[str] = []
+        self.arrival = max((manifest.source.arrival for manifest in held), default=0)
+        self._layout = layout
+        self._by_origin = {manifest.source.origin: manifest for manifest in held}
+        self._by_path = {_unzipped(manifest.source.path): manifest.source for manifest in held}
+        self._by_size: dict[int, list[Source]] = {}
+        for manifest in held:
+            self._by_size.setdefault(manifest.source.size, []).append(manifest.source)
         self._seen: dict[str, Path] = {}
-        self._batch: list[LooseArticle] = []
-        self._batch_bytes = 0
-        batches = [
-            read_columns(self.workspace, manifest.name, "inputs")[0]
-            for manifest in self.held
-            if manifest.source.kind == "articles"
-        ]
-        # The sentinel keeps every search inside the array.
-        self._fingerprints = np.sort(np.concatenate([*batches, [np.iinfo(np.int64).max]]))
+        self._md5 = cache(md5_of)
 
     def visit(self, paths: Iterable[Path]) -> None:
         for given in paths:
-            if not given.exists():
-                self.failures.append(f"{given}: no such file or folder; check the path")
-                continue
             named, found = not given.is_dir(), False
             start = given.absolute().parent.resolve() / given.name if named else given.resolve()
-            for path in [start] if named else self._walk(start):
+            for path in [start] if named else _walk(start):
                 found = True
                 try:
                     self._visit_file(path, named)
                 except (DataError, OSError) as error:
-                    self.failures.append(f"{path}: {getattr(error, 'strerror', error)}")
+                    self.failures.append(f"{path}: {cause_of(error)}")
             if not found:
                 self.failures.append(f"{given}: holds no XML, PMC package, JSONL, CSV or TSV file")
-        self._close_batch()
-
-    def _walk(self, folder: Path) -> Iterator[Path]:
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                path = folder / entry.name
-                if entry.name.startswith(".") or path == self.workspace.root:
-                    continue
-                if entry.is_dir():
-                    if not (entry.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
-                        yield from self._walk(path)
-                elif _is_input(path):
-                    yield path
+        self._refuse_mixed_years()
 
     def _visit_file(self, path: Path, named: bool) -> None:
+        if bytes(path).decode(errors="replace") != str(path):
+            raise DataError("its path is not UTF-8; rename it")
         status = path.stat()
-        fingerprint = hash64(f"{path}\0{status.st_size}\0{status.st_mtime_ns}")
-        if self._fingerprints[self._fingerprints.searchsorted(fingerprint)] == fingerprint:
+        if self.batcher.take_if_held(path, status, named):
             return
         stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        known = self._by_path.get(str(path))
-        kind = known.source.kind if known and known.source.stamp == stamp else _kind(path)
+        known = self._by_path.get(_unzipped(path))
+        kind = known.kind if known and known.stamp == stamp else kind_of(path)
         if kind == "articles":
-            self._batch.append(LooseArticle(bytes(path), fingerprint, named))
-            self._batch_bytes += status.st_size
-            if len(self._batch) >= _BATCH_FILES or self._batch_bytes >= _BATCH_BYTES:
-                self._close_batch()
+            if not known:
+                self.batcher.take(path, status, named)
+                return
+            kind = "package"  # It had a corpus file of its own, which it must replace.
+        origin = known.origin if known else self._origin(path, kind, status.st_size)
+        if origin is None:
             return
-        origin = self._origin(path, kind)
         if origin in self._seen:
             if self._seen[origin] != path:
-                notice(f"{path}: passed over, as it is the same input as {self._seen[origin]}")
+                notice(f"{path}: passed over for {self._seen[origin]}, which has the same name")
             return
         self._seen[origin] = path
         earlier = self._by_origin.get(origin)
-        layout = self.layout if kind == "own" else None
-        if earlier and layout == CorpusLayout():
-            layout = earlier.source.layout  # A file keeps the options that it was first given.
-        if not earlier or (earlier.source.stamp, earlier.source.layout) != (stamp, layout):
-            self._add(kind, origin, path, status.st_size, stamp, layout)
+        layout = self._layout if kind == "own" else None
+        if earlier:
+            if layout == CorpusLayout():  # A file keeps the options that it was first given.
+                layout = earlier.source.layout
+            unchanged = (earlier.source.stamp, earlier.source.layout) == (stamp, layout)
+            if unchanged and agrees_with_sidecar(path, earlier.md5):
+                return
+            if not known and earlier.source.size != status.st_size:
+                notice(f"{path}: replaces {earlier.source.path}, which has other content")
+        self.arrival += 1
+        source = Source(kind, origin, str(path), status.st_size, stamp, self.arrival, layout)
+        self.sources.append(source)
+        self._by_path[_unzipped(path)] = source
+        self._by_size.setdefault(source.size, []).append(source)
 
-    def _origin(self, path: Path, kind: Kind) -> str:
-        """NLM's names are unique. Other files are known by their path, or if moved, their bytes."""
-        if kind == "pubmed" and (numbered := nlm_number(path.name)):
-            year, number = numbered
-            if self._years.setdefault(number, year) != year:
-                raise DataError(
-                    f"file {number:04} of year {self._years[number]} is already here, and a new "
-                    "year's baseline is a full reload; index it into a new workspace (--workspace)"
+    def _origin(self, path: Path, kind: Kind, size: int) -> str | None:
+        """The identity of a file at a new path. None for a copy that would count twice."""
+        if kind == "pubmed" and (number := nlm_number(path.name)):
+            return "pubmed{:02}n{:04}".format(*number)
+        for other in self._by_size.get(size, ()):
+            if other.kind != kind or (kind != "own" and other.file_name != path.name):
+                continue
+            manifest = self._by_origin.get(other.origin)
+            is_held = manifest and manifest.source is other
+            if self._md5(path) == (
+                manifest.md5 if manifest and is_held else self._md5(Path(other.path))
+            ):
+                if not Path(other.path).exists():
+                    return other.origin  # It was moved.
+                if other.file_name == path.name or path.samefile(other.path):
+                    notice(f"{path}: passed over, as it is a copy of {other.path}")
+                    return None
+                notice(f"{path}: has the very bytes of {other.path}, so each record counts twice")
+        for manifest in self._by_origin.values() if kind == "own" else ():
+            if manifest.source.file_name == path.name:
+                notice(
+                    f"{path}: added beside {manifest.source.path}; if it should replace that, "
+                    f"delete corpus/{manifest.name}.jsonl.gz and run `litrank index`"
                 )
-            return f"pubmed{year}n{number}"
-        if known := self._by_path.get(str(path)):
-            return known.source.origin
-        namesakes = [manifest for manifest in self.held if manifest.source.file_name == path.name]
-        for manifest in namesakes:
-            if manifest.source.size == path.stat().st_size and manifest.md5 == md5_of(path):
-                return manifest.source.origin
-        if namesakes and kind == "own":
-            notice(
-                f"{path}: added beside {namesakes[0].source.path}; if it should replace that, "
-                f"delete corpus/{namesakes[0].name}.jsonl.gz and run `litrank index`"
-            )
         # A file that moved away keeps its origin, so a new one at its old path needs another.
         origin = str(path)
         while origin in self._by_origin:
             origin += "'"
         return origin
 
-    def _close_batch(self) -> None:
-        if self._batch:
-            listing = partial_path(self.workspace.staging)
-            self._batch.sort(key=lambda article: article.path)
-            listing.write_bytes(msgspec.msgpack.encode(self._batch))
-            origin = f"{self._arrival + 1:06}.{md5_of(listing)[:16]}"
-            self._add("articles", origin, listing, self._batch_bytes, (), None)
-            self._batch, self._batch_bytes = [], 0
-
-    def _add(
-        self,
-        kind: Kind,
-        origin: str,
-        path: Path,
-        size: int,
-        stamp: tuple[int, ...],
-        layout: CorpusLayout | None,
-    ) -> None:
-        self._arrival += 1
-        self.sources.append(Source(kind, origin, str(path), size, stamp, self._arrival, layout))
-
-
-def is_archive(path: Path) -> bool:
-    return _ending(path) in _PACKAGES
+    def _refuse_mixed_years(self) -> None:
+        """A new year's baseline laid over an old one would keep deleted papers alive."""
+        held = list(
+            filter(None, (nlm_number(m.source.file_name) for m in self._by_origin.values()))
+        )
+        new = {source: year for source in self.sources if (year := nlm_number(source.file_name))}
+        years = {number: year for year, number in held}
+        clashes = [
+            source
+            for source, (year, number) in new.items()
+            if years.setdefault(number, year) != year
+        ]
+        if clashes:
+            number = new[clashes[0]][1]
+            self.failures.append(
+                f"{clashes[0].path}: there is also a file {number:04} of year {years[number]}, and "
+                "a new year's baseline is a full reload; index it alone, in a new workspace (-w)"
+            )
+            # The files of that baseline that clash with none must stay out too.
+            held_years = {year for year, _ in held}
+            refused = {*clashes, *(source for source in new if new[source][0] not in held_years)}
+            self.sources = [source for source in self.sources if source not in refused]
 
 
-def _ending(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def _walk(folder: Path) -> Iterator[Path]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            path = folder / entry.name
+            if entry.name.startswith("."):
+                continue
+            if not entry.is_dir():
+                if is_input(path):
+                    yield path
+            elif not (
+                looks_like_workspace(path)
+                or (entry.is_symlink() and folder.resolve().is_relative_to(path.resolve()))
+            ):
+                yield from _walk(path)
 
 
-def _is_input(path: Path) -> bool:
-    """Whether a file met in a folder is one to read. PMC puts file lists beside its packages."""
-    wanted = _ending(path) in (*_XML, *_PACKAGES, *own_corpus.SUFFIXES)
-    return wanted and ".filelist." not in path.name and not pmc.is_supplement(str(path))
-
-
-def _kind(path: Path) -> Kind:
-    ending = _ending(path)
-    if ending in own_corpus.SUFFIXES:
-        return "own"
-    if is_archive(path):
-        return "package"
-    if ending not in _XML:
-        raise DataError("unknown file ending; give .xml, .nxml, .tar.gz, .jsonl, .csv or .tsv")
-    root = _root_name(path)
-    if root in pubmed.ROOTS:
-        return "pubmed"
-    if root in pmc.ROOTS and path.stat().st_size > _LOOSE_BYTES:
-        return "package"
-    if root in pmc.ROOTS or (not root and (ending == ".nxml" or path.name.startswith("PMC"))):
-        return "articles"
-    if root:
-        raise DataError(f"XML of another kind (its root is <{root}>); give PubMed or PMC XML")
-    raise DataError("empty, corrupt or not XML; get the file again")
-
-
-def _root_name(path: Path) -> str | None:
-    parser = etree.XMLPullParser(["start"], resolve_entities=False, recover=True)
-    try:
-        with open_input(path) as stream:
-            for _ in range(2000):
-                parser.feed(stream.read(512))
-                for _, root in parser.read_events():
-                    return str(root.tag).rpartition("}")[2]
-    except (etree.XMLSyntaxError, *READ_ERRORS):
-        pass
-    return None
+def _unzipped(path: Path | str) -> str:
+    """A compressed corpus is the same corpus. XML has global ids, so it cannot count twice."""
+    return str(path) if str(path).endswith(".xml.gz") else str(path).removesuffix(".gz")

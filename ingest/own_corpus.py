@@ -167,6 +167,8 @@ def _no_column(name: str, option: str, header: Sequence[str]) -> DataError:
 
 def _notice_unread(path: Path, header: tuple[str, ...], layout: CorpusLayout) -> None:
     columns = find_columns(header, layout)
+    if not layout.pmids and any(name.casefold() == "pmid" for name in header):
+        notice(f"{path}: its ids are private to it; give --pmids so that a paper counts once")
     unread = list_columns(name for at, name in enumerate(header) if at not in columns.used)
     if unread and not columns.dates:
         notice(f"{path}: read as undated; if one of {unread} is the date, give --date-column")

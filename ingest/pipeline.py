@@ -1,16 +1,13 @@
-"""Ingest: each source becomes one corpus file, side by side."""
+"""Ingest: each source or batch becomes one corpus file, side by side."""
 
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import msgspec
 import numpy as np
-from lxml import etree
 
-from litrank.ingest import own_corpus, pmc, pubmed
 from litrank.ingest.catalog import (
     ENDING,
     Manifest,
@@ -20,19 +17,20 @@ from litrank.ingest.catalog import (
     report_gaps,
     write_manifest,
 )
-from litrank.ingest.checksums import checked_md5
-from litrank.ingest.corpus import Record, hash64, read_columns, write_corpus_file
-from litrank.ingest.document import Skipped
+from litrank.ingest.checksums import agrees_with_sidecar, md5_of
+from litrank.ingest.corpus import hash64, read_columns, write_corpus_file
 from litrank.ingest.errors import DataError, notice
-from litrank.ingest.files import READ_ERRORS, open_input, write_atomically
-from litrank.ingest.inputs import LooseArticle, Survey, is_archive
+from litrank.ingest.files import write_atomically
+from litrank.ingest.inputs import Survey
 from litrank.ingest.own_corpus import CorpusLayout
 from litrank.ingest.progress import progress_bar
+from litrank.ingest.reading import BAD_INPUT, cause_of, read_records
 from litrank.ingest.workers import Workers
 from litrank.ingest.workspace import Workspace
 
-_BAD_INPUT = (DataError, etree.XMLSyntaxError, PermissionError, FileNotFoundError, *READ_ERRORS)
 _SMALL_BYTES = 2_000_000
+# Compressed JSONL for each byte of XML, and of gzipped XML or plain JSONL.
+_XML_RATIO, _GZIP_RATIO = 0.1, 0.35
 
 
 def ingest_paths(
@@ -41,111 +39,60 @@ def ingest_paths(
     """Ingest what is new or changed. A bad file fails the run only after the others are done."""
     survey = Survey(workspace, current_manifests(workspace), layout)
     survey.visit(paths)
+    batches = survey.batcher.batches
+    needed = sum(map(_expected_size, survey.sources))
+    workspace.require_space(needed + _XML_RATIO * sum(batch.size for batch in batches))
+    jobs = [(source.size, partial(_ingest_file, workspace, source)) for source in survey.sources]
+    for arrival, batch in enumerate(batches, survey.arrival + 1):
+        jobs.append((batch.size, partial(batch.ingest, workspace, arrival)))
     # Largest first, so that no worker is left alone with a long task at the end.
-    sources = sorted(survey.sources, key=lambda source: -source.size)
-    total = sum(source.size for source in sources)
-    workspace.require_space(sum(map(_expected_size, sources)))
-    tasks = [
-        partial(_ingest_batch if source.kind == "articles" else _ingest_file, workspace, source)
-        for source in sources
-    ]
-    small = total < (_SMALL_BYTES if len(tasks) > 1 else 50 * _SMALL_BYTES)
-    written, failures = [], survey.failures
+    jobs.sort(key=lambda job: -job[0])
+    total = sum(size for size, _ in jobs)
+    small = total < (_SMALL_BYTES if len(jobs) > 1 else 50 * _SMALL_BYTES)
+    outcomes: list[Manifest | str] = [*survey.failures]
     with progress_bar("ingest", total, "B") as bar:
-        for finished in workers.run(tasks, small=small):
-            bar.update(sum(sources[position].size for position, _ in finished))
-            for outcome in (outcome for _, outcomes in finished for outcome in outcomes):
-                if isinstance(outcome, str):
-                    failures.append(outcome)
-                else:
-                    written.append(outcome)
-    if written:
+        for finished in workers.run([task for _, task in jobs], small=small):
+            bar.update(sum(jobs[position][0] for position, _ in finished))
+            outcomes += [outcome for _, results in finished for outcome in results]
+    if written := [outcome for outcome in outcomes if isinstance(outcome, Manifest)]:
         manifests = current_manifests(workspace)
         report_gaps(manifests)
         _report_left_out(workspace, written, manifests)
-    if failures:
+    if failures := sorted(outcome for outcome in outcomes if isinstance(outcome, str)):
         more = [f"and {len(failures) - 20:,} more files"] if failures[20:] else []
-        raise DataError("\n".join(sorted(failures)[:20] + more))
-    return sorted(written, key=Manifest.precedence)
+        raise DataError("\n".join(failures[:20] + more))
+    return written
 
 
 def _expected_size(source: Source) -> float:
-    compressed = source.path.lower().endswith("gz")
-    return source.size * (1 if source.kind == "own" else 0.3) * (1 if compressed else 0.3)
+    if source.path.lower().endswith("gz"):
+        return source.size * (1 if source.kind == "own" else _GZIP_RATIO)
+    return source.size * (_GZIP_RATIO if source.kind == "own" else _XML_RATIO)
 
 
 def _ingest_file(workspace: Workspace, source: Source) -> list[Manifest | str]:
     """The manifest of the new corpus file, or the line that says why there is none."""
     path = Path(source.path)
-    stem = re.sub(r"(\.(gz|tgz|tar|xml|jsonl|csv|tsv))+$", "", path.name)
+    stem = re.sub(r"(\.(gz|tgz|tar|xml|jsonl|csv|tsv))+$", "", Path(source.origin).name)
     stem = re.sub(r"[^A-Za-z0-9_.-]", "_", stem).lstrip(".")[:100]
     try:
-        md5 = checked_md5(path)
+        md5 = md5_of(path)
+        if not agrees_with_sidecar(path, md5):
+            raise DataError("its checksum is not the one in its .md5 file; download both again")
         name = f"{stem}.{hash64(f'{source.origin} {md5} {source.layout}'):016x}"
         if not (workspace.corpus / f"{name}{ENDING}").exists():
-            return [write_corpus_file(workspace, name, source, md5, _read_file(path, source))]
-    except _BAD_INPUT as error:
-        return [f"{path}: {_cause(error)}"]
+            return [write_corpus_file(workspace, name, source, md5, read_records(path, source))]
+    except BAD_INPUT as error:
+        return [f"{path}: {cause_of(error)}"]
     # Only touched or moved.
-    write_manifest(
-        workspace, msgspec.structs.replace(read_manifest(workspace, name), source=source)
-    )
+    manifest = read_manifest(workspace, name)
+    write_manifest(workspace, msgspec.structs.replace(manifest, source=source))
     return []
-
-
-def _read_file(path: Path, source: Source) -> Iterator[Record]:
-    if source.layout:
-        yield from own_corpus.read_corpus(path, source.layout)
-    elif is_archive(path):
-        for record in pmc.read_package(path):
-            if isinstance(record, Skipped):
-                yield record._replace(name=f"{path}:{record.name}")
-            else:
-                yield record
-    else:
-        with open_input(path) as stream:
-            if source.kind == "pubmed":
-                yield from pubmed.read_records(stream)
-            else:
-                yield from pmc.read_articles(stream, str(path))
-
-
-def _ingest_batch(workspace: Workspace, source: Source) -> list[Manifest | str]:
-    """One corpus file for many loose articles, and a line for each that fails the run."""
-    articles = msgspec.msgpack.decode(Path(source.path).read_bytes(), type=list[LooseArticle])
-    failures: list[str] = []
-    done: list[int] = []
-
-    def records() -> Iterator[Record]:
-        for article in articles:
-            path = Path(os.fsdecode(article.path))
-            try:
-                yield from list(_read_file(path, source))  # All of a file, or none of it.
-            except _BAD_INPUT as error:
-                if article.named or isinstance(error, PermissionError):
-                    failures.append(f"{path}: {_cause(error)}")
-                    continue
-                yield Skipped(str(path), _cause(error))
-            done.append(article.fingerprint)
-
-    batch = msgspec.structs.replace(source, path=f"{len(articles):,} loose PMC files")
-    name = f"articles.{source.origin}"
-    return [write_corpus_file(workspace, name, batch, None, records(), done), *failures]
-
-
-def _cause(error: BaseException) -> str:
-    if isinstance(error, etree.XMLSyntaxError):
-        # Lines are counted after the unused lists were dropped, so their numbers would mislead.
-        detail = re.sub(r",? line \d+(, column \d+)?|\s+(?=\s|$)", "", error.msg)
-        return f"cut or malformed XML ({detail}); get the file again"
-    if isinstance(error, READ_ERRORS):
-        return f"cut or corrupt gzip data ({error}); get the file again"
-    return str(getattr(error, "strerror", error))
 
 
 def _report_left_out(workspace: Workspace, written: list[Manifest], held: list[Manifest]) -> None:
     listing = workspace.root / "skipped.tsv"
-    if lines := [f"{line}\n" for manifest in held for line in manifest.skipped]:
+    if lines := ["\t".join(line) + "\n" for manifest in held for line in manifest.skipped]:
         with write_atomically(listing) as stream:
             stream.write("".join(lines).encode())
     else:

@@ -14,15 +14,15 @@ from litrank.ingest.errors import DataError
 _SETS = ("PubmedArticleSet", "PubmedBookArticleSet", "BookDocumentSet", "MedlineCitationSet")
 _ARTICLES = ("PubmedArticle", "PubmedBookArticle")
 ROOTS = frozenset(_SETS + _ARTICLES)
-MAX_RECORD_BYTES = 50_000_000
+MAX_CITATION_BYTES = 50_000_000
 
 _CITATIONS = ("MedlineCitation", "BookDocument")
 _REVIEWS = {"D016454", "Review", "D000078182", "Systematic Review"}
 _PREPRINTS = {"D000076942", "Preprint"}
 _RETRACTED = {"D016441", "Retracted Publication"}
 _UNUSED = re.compile(
-    rb"<(AuthorList|ReferenceList|MeshHeadingList|History|ChemicalList|GrantList|InvestigatorList"
-    rb"|MedlineJournalInfo|DateCompleted|DateRevised|!--|!\[CDATA)"
+    rb"<((?:AuthorList|ReferenceList|MeshHeadingList|History|ChemicalList|GrantList|DateRevised"
+    rb"|InvestigatorList|MedlineJournalInfo|DateCompleted)(?=[^>/]*+>)|!--|!\[CDATA)"
 )
 _DESCRIPTOR = re.compile(rb"<DescriptorName[^>]*>([^<]*)")
 _MESH = b"<MeshHeadingList><DescriptorName>%b</DescriptorName></MeshHeadingList>"
@@ -58,8 +58,8 @@ def _top_level_elements(stream: BinaryIO) -> Iterator[Element]:
             yield from root[:-1]  # The last one may be unfinished.
             del root[:-1]
             pending_bytes = 0
-        if pending_bytes > MAX_RECORD_BYTES:
-            raise DataError(f"a record is larger than the limit of {MAX_RECORD_BYTES:,} bytes")
+        if pending_bytes > MAX_CITATION_BYTES:
+            raise DataError(f"a record is larger than the limit of {MAX_CITATION_BYTES:,} bytes")
     root = parser.close()
     yield from root if root.tag in _SETS else [root]
 

@@ -14,6 +14,12 @@ from litrank.ingest.files import PARTIAL, write_atomically
 
 FORMAT = 1
 
+_MARKER = "format.json"
+
+
+def looks_like_workspace(folder: Path) -> bool:
+    return (folder / _MARKER).exists() and (folder / "catalog").is_dir()
+
 
 @dataclass(frozen=True)
 class Workspace:
@@ -53,7 +59,7 @@ class Workspace:
 
     @property
     def _marker(self) -> Path:
-        return self.root / "format.json"
+        return self.root / _MARKER
 
     def exists(self) -> bool:
         """Whether there is a workspace here. One that this release cannot read is refused."""
@@ -86,6 +92,8 @@ class Workspace:
                     f"{self.root}: not a workspace, yet it has a folder '{folder.name}' that a "
                     "build would overwrite; choose another with --workspace"
                 )
+        if self.root.is_file():
+            raise DataError(f"{self.root}: this is a file; give --workspace a folder")
         self.root.mkdir(parents=True, exist_ok=True)
         with (self.root / "build.lock").open("a") as lock:
             try:

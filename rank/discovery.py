@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from litrank.index.queries import Query, choices
 from litrank.index.search import Searcher
 from litrank.index.sets import Mask
 from litrank.index.terms import Term
@@ -38,35 +39,32 @@ def discover_targets(
     """A row for each C, with its direct counts against A; or one for each A-B-C path."""
     if chain.paths:
         criteria.refuse_absurd(min(chain.top_via, len(chain.via)), len(chain.targets))
-    everything = Criteria(all=True)
-    direct = rank_targets(searcher, mask, chain.targets, [chain.source], everything).droplevel(
-        "key"
-    )
-    if chain.novel:
-        direct = direct[direct["joint_count"] == 0]
-    if later is not None:
-        since = rank_targets(searcher, later, chain.targets, [chain.source], everything).droplevel(
-            "key"
+
+    def against_source(documents: Mask) -> pd.DataFrame:
+        ranking = rank_targets(
+            searcher, documents, chain.targets, [chain.source], Criteria(all=True)
         )
-        direct = direct.join(since[["joint_count", "p_value"]].add_prefix("later_"))
-        direct["borne_out"] = direct["later_p_value"] < criteria.p_value
+        return ranking.droplevel("key").sort_index()
+
+    found = against_source(mask)
+    if chain.novel:
+        found = found[found["joint_count"] == 0]
+        if found.empty:
+            notice("every target already occurs with A; leave out --novel to see them")
+    if later is not None:
+        found = found.join(against_source(later)[["joint_count", "p_value"]].add_prefix("later_"))
+        found["borne_out"] = found["later_p_value"] < criteria.p_value
 
     paths = _paths(searcher, mask, chain, criteria)
     linked = paths[paths["path_score"].notna()].groupby("item")
-    found = (
-        direct.assign(
-            score=linked["path_score"].sum(),
-            via_count=linked.size(),
-            via=linked["via"].agg("; ".join),
-        )
-        .fillna({"score": 0.0, "via_count": 0, "via": ""})
-        .astype({"via_count": int})
+    found = found.assign(
+        score=linked["path_score"].sum().reindex(found.index, fill_value=0.0),
+        via_count=linked.size().reindex(found.index, fill_value=0),
+        via=linked["via"].agg("; ".join).reindex(found.index, fill_value=""),
     )
     if not criteria.all:
         found = found[found["via_count"] > 0]
-    found = found.sort_index().sort_values(["score", "target"], ascending=[False, True])[
-        : criteria.top
-    ]
+    found = found.sort_values(["score", "target"], ascending=[False, True]).iloc[: criteria.top]
     found["rank"] = np.arange(1, len(found) + 1)
     if chain.paths:
         return found.drop(columns="via").reset_index().merge(paths, on="item").drop(columns="item")
@@ -76,8 +74,12 @@ def discover_targets(
 def _paths(searcher: Searcher, mask: Mask, chain: Chain, criteria: Criteria) -> pd.DataFrame:
     """Both legs of each path, strongest first. A path has a score where both are significant."""
     best = replace(criteria, all=False, top=chain.top_via)
-    first = rank_targets(searcher, mask, chain.via, [chain.source], best)
-    kept = [chain.via[item] for item in first.index.get_level_values("item")]
+    distinct: dict[frozenset[Query], Term] = {}
+    for term in chain.via:  # Two spellings of one B would score twice.
+        distinct.setdefault(frozenset(choices(term.query)), term)
+    via = list(distinct.values())
+    first = rank_targets(searcher, mask, via, [chain.source], best)
+    kept = [via[item] for item in first.index.get_level_values("item")]
     second = first[:0]
     if kept:
         every = Criteria(criteria.p_value, all=criteria.all and chain.paths)

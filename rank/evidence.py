@@ -1,5 +1,6 @@
 """The papers behind a count, from the very queries that made it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,7 +36,7 @@ def find_evidence(
 ) -> list[Evidence]:
     queries = [term.query for term in terms]
     query = AllOf((scope.query(), *queries))
-    if (wanted := top or searcher.count(query)) > MAX_PAPERS:
+    if (top or math.inf) > MAX_PAPERS and (wanted := searcher.count(query)) > MAX_PAPERS:
         raise UsageError(f"{wanted:,} papers are more than the limit of {MAX_PAPERS:,}; use --top")
     return [
         Evidence(

@@ -9,7 +9,7 @@ import pandas as pd
 from litrank.index.search import Searcher
 from litrank.index.sets import Mask
 from litrank.index.terms import Term, same_terms
-from litrank.ingest.errors import notice
+from litrank.ingest.errors import abridged, notice
 from litrank.rank.counting import Tables, count_tables
 from litrank.rank.criteria import Criteria, limit_rows
 from litrank.rank.statistics import FalseDiscoveries, Floats, fisher_log_p, wilson_interval
@@ -36,9 +36,8 @@ class Ranker:
         self._same = np.array(same_terms(targets, keys), int).reshape(-1, 2)
         self._tests = len(targets) * len(keys) - len(self._same)
         if len(self._same):
-            names = self._labels["target"][np.unique(self._same[:, 1])]
-            more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-            notice(f"set aside, as it is the key phrase itself: {', '.join(names[:5])}{more}")
+            names = self._labels["target"][np.unique(self._same[:, 1])].tolist()
+            notice(f"not ranked against itself as the key phrase: {abridged(names)}")
 
     def rank(self, blocks: Iterable[Tables]) -> pd.DataFrame:
         discoveries = FalseDiscoveries(self._tests, self._criteria.log_threshold)

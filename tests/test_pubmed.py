@@ -130,7 +130,8 @@ def test_books_and_old_roots():
 @pytest.mark.parametrize("chunk", [7, 64, 300, 1 << 17])
 def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
     cited = '<ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList>'
-    nested = f"<ReferenceList><ReferenceList>{cited}</ReferenceList>{cited}</ReferenceList>"
+    ending = "<ReferenceList/></ReferenceList>"
+    nested = f"<ReferenceList><ReferenceList>{cited}</ReferenceList>{cited}" + ending
     mesh = "<MeshHeadingList>" + "<DescriptorName>M</DescriptorName>" * 2 + "</MeshHeadingList>"
     data = article_set(
         article(1, "a", inside="<AuthorList/>").replace("</PubmedData>", f"{nested}</PubmedData>"),
@@ -151,7 +152,7 @@ def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
 
 
 def test_a_record_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(pubmed, "MAX_RECORD_BYTES", 300_000)
+    monkeypatch.setattr(pubmed, "MAX_CITATION_BYTES", 300_000)
     assert len(read(article_set(*[article(1, "x" * 1000)] * 1000))) == 1000
     with pytest.raises(DataError, match="limit"):
         read(article_set(article(1, "<i>x</i>" * 200_000)))

@@ -121,6 +121,9 @@ def test_discovery_finds_the_hidden_link_and_not_the_hub(indexed, caplog):
             caplog.clear()
             assert litrank.discover(source, paths=paths, **asked).empty
             assert notice in caplog.text
+    assert litrank.discover("disease", **asked | {"targets": ["known"]}, novel=True).empty
+    twice = litrank.discover("disease", **asked | {"via": ["sticky|viscous", "Viscous|Sticky"]})
+    assert_frame_equal(twice, litrank.discover("disease", **asked))
     assert litrank.timeline("absent", ["oil"], workspace=workspace).empty
 
 
@@ -185,7 +188,7 @@ def test_orders(indexed):
 def test_the_rank_command(run, workspace, tmp_path):
     (tmp_path / "list.txt").write_text("G1\tt0w1|t0w2\nG2\tT0W0\nG3\t+/-\nG4\tNA\n")
     result = run("rank", "t0w0", "--targets", "list.txt", "--all", "-w", workspace, "-o", "out.tsv")
-    assert "key phrase itself: T0W0" in result.err
+    assert "as the key phrase: T0W0" in result.err
     assert "cannot search '+/-'" in result.err
     table = pd.read_csv("out.tsv", sep="\t", keep_default_na=False)
     assert " ".join(table.columns[:9]) == (

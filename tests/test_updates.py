@@ -3,9 +3,11 @@
 import gzip
 import hashlib
 import json
+import os
 import random
 import shutil
 from itertools import permutations
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -138,8 +140,7 @@ def test_loose_articles_are_batched_and_a_malformed_one_is_listed(run, tmp_path)
     assert len(list(tmp_path.glob("workspace/corpus/*"))) == 1
     (folder / "PMC7.xml").write_text(full_text(7, "m2"))
     (folder / "PMC8.xml").write_text(full_text(8, "m2 changed"))
-    assert litrank.ingest(folder) == 2
-    run("index")
+    run("index", folder)
     assert (run("count", "m1").out, run("count", "m2").out) == ("298\n", "2\n")
 
 
@@ -166,6 +167,51 @@ def test_own_ids_are_private_unless_they_are_pmids(run, tmp_path):
     corpus_file.unlink()
     assert "leaves the index" in run("index").err
     assert litrank.info()["documents"] == 5
+
+
+def test_a_changed_loose_file_replaces_its_own_records(run, tmp_path):
+    def save(name, text, time):
+        (tmp_path / name).write_text(text)
+        os.utime(name, (time, time))
+        run("index", ".")
+        return {name: paper[2] for name, paper in papers(None).items()}
+
+    save("PMC9.xml", full_text(9, "m9"), 1)
+    both = f"<pmc-articleset>{full_text(1, 'm1')}{full_text(2, 'm2')}</pmc-articleset>"
+    before = save("set.xml", both, 1)
+    assert save("set.xml", full_text(2, "m3"), 2) == {"PMC9": "m9", "PMC2": "m3"}
+    assert save("set.xml", both, 1) == before == {"PMC9": "m9", "PMC1": "m1", "PMC2": "m2"}
+    assert save("set.xml", both[:-9], 3) == before
+    assert (tmp_path / "workspace" / "skipped.tsv").exists()
+    assert save("set.xml", both, 4) == before
+    assert not (tmp_path / "workspace" / "skipped.tsv").exists()
+
+
+def test_ordinary_handling_of_files_neither_doubles_nor_loses(run, tmp_path):
+    own, copy = tmp_path / "own.csv", tmp_path / "backup" / "own.csv"
+    copy.parent.mkdir()
+    own.write_text("id,title\n1,first\n")
+    litrank.index(own, workspace="other")
+    run("evidence", "first", "-w", "other", "-o", "result.tsv")
+    assert litrank.index(".") == 1
+    shutil.copy(own, copy)
+    assert litrank.index(".") == 1
+    copy.write_text("id,title\n1,second\n")
+    assert litrank.index(".") == 2
+    copy.rename("renamed.csv")
+    Path("own.csv.gz").write_bytes(gzip.compress(own.read_bytes()))
+    own.unlink()
+    assert litrank.index(".") == 2 == litrank.count("first|second")
+
+
+def test_no_file_of_a_new_years_baseline_gets_in(run, tmp_path):
+    for year, numbers in ((25, (1, 2)), (26, (1, 3))):
+        for number in numbers:
+            write_pubmed(tmp_path / "in" / f"{year}/pubmed{year}n{number:04}.xml", article(number))
+    run("index", "in", code=1)
+    assert litrank.index("in/25") == 2
+    run("index", "in/26", code=1)
+    assert litrank.index() == 2
 
 
 def test_a_second_run_does_only_what_is_new(run, tmp_path):

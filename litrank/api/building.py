@@ -42,11 +42,14 @@ def _ingested(
     refuse_unknown(function, options, BuildOptions)
     given = [paths] if isinstance(paths, str | OsPathLike) else paths
     inputs = [Path(path).expanduser() for path in given]
+    if missing := [path for path in inputs if not path.exists()]:
+        raise DataError(f"{missing[0]}: no such file or folder; check the path")
+    texts = options.get("text_columns") or ()
     layout = CorpusLayout(
         id_column=options.get("id_column"),
         date_column=options.get("date_column"),
         title_column=options.get("title_column"),
-        text_columns=tuple(options.get("text_columns") or ()),
+        text_columns=(texts,) if isinstance(texts, str) else tuple(texts),
         date_order=options.get("date_order"),
         pmids=options.get("pmids", False),
     )

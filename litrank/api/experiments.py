@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from litrank.api.options import PathLike
-from litrank.ingest.errors import DataError, LitrankError, notice
+from litrank.ingest.errors import DataError, LitrankError, abridged, notice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,9 +123,8 @@ def _run(
 
 def _corpus_statement(facts: dict[str, Any]) -> str:
     names = [source["file"] for source in facts["inputs"]]
-    shown = names if len(names) < 5 else [names[0], "...", names[-1]]
     years = f", dated {facts['first_year']} to {facts['last_year']}" if facts["first_year"] else ""
     return (
         f"Run on {facts['documents']:,} documents{years}, "
-        f"from {len(names):,} input file(s): {', '.join(shown)}."
+        f"from {len(names):,} input file(s): {abridged(names)}."
     )

@@ -39,7 +39,7 @@ class BuildOptions(TypedDict, total=False):
     id_column: str | None
     date_column: str | None
     title_column: str | None
-    text_columns: Iterable[str] | None
+    text_columns: str | Iterable[str] | None
     date_order: Literal["day-first", "month-first"] | None
     pmids: bool
 

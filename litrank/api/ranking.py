@@ -71,6 +71,8 @@ def timeline(
         ):
             notice(f"a timeline leaves out {undated:,} undated document(s)")
         table = rank_by_year(session.searcher, session.mask, terms, key, criteria, first_year)
+        if table.empty:
+            notice("no year has a target to show; try --all, or an earlier --first-year")
         return session.result(table, first_year=first_year)
 
 

@@ -1,6 +1,7 @@
 """One question to one index: its options read, its documents chosen, its provenance kept."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -13,15 +14,15 @@ import msgspec
 from litrank import __version__
 from litrank.api.options import QueryOptions, RankOptions, TermList, refuse_unknown
 from litrank.index.aliases import read_aliases
-from litrank.index.queries import phrases
+from litrank.index.queries import Query, phrases
 from litrank.index.schema import CONTENT_FIELDS, FIELDS, KINDS
 from litrank.index.scope import Scope, Window
 from litrank.index.search import Searcher, open_searcher
 from litrank.index.sets import Mask
 from litrank.index.term_lists import Entry, read_terms
-from litrank.index.terms import Matching, Term, parse_list, parse_term
+from litrank.index.terms import Matching, Term, is_expression, parse_list, parse_term
 from litrank.ingest.checksums import md5_of
-from litrank.ingest.errors import UsageError, notice
+from litrank.ingest.errors import UsageError, abridged, notice
 from litrank.ingest.workspace import Workspace
 from litrank.ingest.written_dates import parse_date
 from litrank.rank.criteria import Criteria
@@ -38,6 +39,7 @@ class Session:
     provenance: dict[str, Any] = field(repr=False)
     source: dict[str, str | None] = field(repr=False)
     """What a page needs to ask again for evidence. It names local paths, so is never written."""
+    _read_standard_input: bool = False
 
     @cached_property
     def mask(self) -> Mask:
@@ -61,19 +63,23 @@ class Session:
         """Parse a term, and record it under its role."""
         self.provenance[role] = text
         term = parse_term(text, self.matching)
-        for phrase in phrases(term.query):
-            if phrase.symbol:
-                notice(f"--symbols: '{phrase.tokens[0]}' counts only where written as a symbol")
+        _report_symbols([term.query])
+        if not self.searcher.counts([term.query], self.mask).any():
+            literal = re.search(r"\b(AND|OR|NOT)\b", text) and not is_expression(text)
+            remedy = "check its spelling, the window and the filters"
+            remedy = 'for an expression, quote its phrases: "a" AND "b"' if literal else remedy
+            notice(f"{text!r} matches no document; {remedy}")
         return term
 
     def key_phrase(self, text: str) -> Term:
-        key = self.term("key_phrase", text)
-        if not self.searcher.counts([key.query], self.mask).any():
-            notice(f"{text!r} matches no document; check its spelling, the window and the filters")
-        return key
+        return self.term("key_phrase", text)
 
     def entries(self, role: str, source: TermList, column: str | None) -> list[Entry]:
         """Read a term list, and record it under its role."""
+        from_input = isinstance(source, str) and source == "-"
+        if from_input and self._read_standard_input:
+            raise UsageError("only one list can come from standard input; put the other in a file")
+        self._read_standard_input |= from_input
         try:
             entries = read_terms(source, column)
         except UsageError as error:
@@ -91,11 +97,15 @@ class Session:
         entries = self.entries(role, source, column)
         if role == "key_phrases":  # As one string, since pandas copies `attrs` at every step.
             self.source[role] = msgspec.json.encode(entries).decode()
-        return parse_list(entries, self.matching)
+        terms = parse_list(entries, self.matching)
+        _report_symbols(term.query for term in terms)
+        return terms
 
     def criteria(self, options: RankOptions) -> Criteria:
         given: dict[str, Any] = {
-            name: value for name, value in options.items() if hasattr(Criteria, name)
+            name: value
+            for name, value in options.items()
+            if hasattr(Criteria, name) and value is not None
         }
         criteria = Criteria(**given)
         self.provenance["options"] |= asdict(criteria)
@@ -125,6 +135,7 @@ def open_session(
         read_aliases(Path(synonyms)) if synonyms else {},
     )
     scope = Scope(window, exclude, None if within is None else matching.parse(within))
+    _report_symbols([scope.query()])
     hindsight = [
         name for name in ("mesh", "retracted") if window.until and name in fields + exclude
     ]
@@ -146,7 +157,15 @@ def open_session(
                 and {"file": Path(synonyms).name, "md5": md5_of(Path(synonyms))},
             },
             "hindsight": hindsight,
-            "inputs": [{"file": source.file, "md5": source.md5} for source in searcher.inputs],
+            "inputs": [
+                {"file": source.file, "md5": source.md5}
+                | (
+                    {"options": msgspec.json.decode(msgspec.json.encode(source.layout))}
+                    if source.layout
+                    else {}
+                )
+                for source in searcher.inputs
+            ],
         }
         source = {
             "workspace": str(workspace.root.absolute()),
@@ -155,11 +174,23 @@ def open_session(
         yield Session(searcher, scope, matching, provenance, source)
 
 
+def _report_symbols(queries: Iterable[Query]) -> None:
+    """Cancer and IRON look like symbols too, so the user must see which names are taken for one."""
+    words = {
+        phrase.tokens[0]: None for query in queries for phrase in phrases(query) if phrase.symbol
+    }
+    if words:
+        notice(
+            f"--symbols: these count only where written as symbols: {abridged(list(words), 12)}; "
+            "write a name in lower case if it is a plain word"
+        )
+
+
 def _date(option: str, text: str | int | None) -> str | None:
     try:
         return None if text is None else parse_date(str(text))
     except ValueError as error:
-        raise UsageError(f"{option} {text}: {error}; write 2004, 2004-06 or 2004-06-15") from None
+        raise UsageError(f"{option} {text}: {error}") from None
 
 
 def _chosen(

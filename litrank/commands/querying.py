@@ -7,6 +7,7 @@ from typer import Argument, echo
 
 import litrank
 from litrank.commands.options import Column, Place, Querying, option, takes, writes_table
+from litrank.ingest.errors import abridged
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,8 +28,7 @@ def info(
         echo(json.dumps(facts, indent=2))
         return
     names = [source["file"] for source in facts["inputs"]]
-    shown = names if len(names) < 5 else [names[0], "...", names[-1]]
-    for name, value in (facts | {"inputs": f"{len(names)} ({', '.join(shown)})"}).items():
+    for name, value in (facts | {"inputs": abridged(names)}).items():
         echo(f"{name}\t{value}".expandtabs(16) if format == "table" else f"{name}\t{value}")
 
 

@@ -1,0 +1,96 @@
+"""Telling what kind of input a file is, and handing it to the reader of that kind."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from litrank.ingest import own_corpus, pmc, pubmed
+from litrank.ingest.catalog import Kind, Source
+from litrank.ingest.corpus import Record
+from litrank.ingest.document import Skipped
+from litrank.ingest.errors import DataError
+from litrank.ingest.files import READ_ERRORS, open_input
+
+BAD_INPUT = (DataError, etree.XMLSyntaxError, PermissionError, FileNotFoundError, *READ_ERRORS)
+
+_XML = (".xml", ".nxml")
+_ARCHIVES = (".tar", ".tgz")
+_LARGEST_LOOSE_BYTES = 5_000_000
+
+
+def is_input(path: Path) -> bool:
+    """Whether a file met in a folder is one to read."""
+    if _ending(path) in own_corpus.SUFFIXES:  # Neither PMC's file lists nor litrank's own results.
+        if ".filelist." in path.name or Path(f"{path}.provenance.json").exists():
+            return False
+    elif _ending(path) not in _XML + _ARCHIVES:
+        return False
+    return not pmc.is_supplement(str(path))
+
+
+def kind_of(path: Path) -> Kind:
+    ending = _ending(path)
+    if ending in own_corpus.SUFFIXES:
+        return "own"
+    if ending in _ARCHIVES:
+        return "package"
+    if ending not in _XML:
+        raise DataError("unknown file ending; give .xml, .nxml, .tar.gz, .jsonl, .csv or .tsv")
+    root = _root_name(path)
+    if root in pubmed.ROOTS:
+        return "pubmed"
+    if root in pmc.ROOTS and path.stat().st_size > _LARGEST_LOOSE_BYTES:
+        return "package"
+    if root in pmc.ROOTS or (not root and (ending == ".nxml" or path.name.startswith("PMC"))):
+        return "articles"
+    if root:
+        raise DataError(f"XML of another kind (its root is <{root}>); give PubMed or PMC XML")
+    raise DataError(
+        "empty, corrupt or not XML; get the file again, or mend its name if .gz is wrong there"
+    )
+
+
+def read_records(path: Path, source: Source) -> Iterator[Record]:
+    if source.layout:
+        yield from own_corpus.read_corpus(path, source.layout)
+    elif _ending(path) in _ARCHIVES:
+        for record in pmc.read_package(path):
+            if isinstance(record, Skipped):
+                yield record._replace(name=f"{path}:{record.name}")
+            else:
+                yield record
+    else:
+        with open_input(path) as stream:
+            if source.kind == "pubmed":
+                yield from pubmed.read_records(stream)
+            else:
+                yield from pmc.read_articles(stream, str(path))
+
+
+def cause_of(error: BaseException) -> str:
+    if isinstance(error, etree.XMLSyntaxError):
+        # Lines are counted after the unused lists were dropped, so their numbers would mislead.
+        detail = re.sub(r",? line \d+(, column \d+)?|\s+(?=\s|$)", "", error.msg)
+        return f"cut or malformed XML ({detail}); get the file again"
+    if isinstance(error, READ_ERRORS):
+        return f"cut or corrupt gzip data ({error}); get the file again"
+    return str(getattr(error, "strerror", error))
+
+
+def _ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _root_name(path: Path) -> str | None:
+    parser = etree.XMLPullParser(["start"], resolve_entities=False, recover=True)
+    try:
+        with open_input(path) as stream:
+            for _ in range(2000):
+                parser.feed(stream.read(512))
+                for _, root in parser.read_events():
+                    return str(root.tag).rpartition("}")[2]
+    except (etree.XMLSyntaxError, *READ_ERRORS):
+        pass
+    return None
