@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from functools import partial
 
 from bench import LARGE, MissingInputError, first_use
 from figures import Figure, under
@@ -33,6 +34,22 @@ def calls(bench):
             again = seconds[len(questions) + at]
             notes = f"no cache; {first[at]}. API in turn: {seconds[at]:.2f} s, again {again:.2f} s"
             yield Figure(name, f"{first[at].wall:.2f} s", notes=notes)
+        question = (
+            "rank",
+            "hypoglycemia",
+            "--targets",
+            bench.drugs,
+            "--all",
+            "--top",
+            50,
+            "-w",
+            workspace,
+        )
+        page, plain = (
+            median(partial(litrank, *question, "-o", bench.scratch() / name))
+            for name in ("ranking.html", "ranking.tsv")
+        )
+        yield under(f"what the page of 50 hits adds, {size}", page.wall - plain.wall, 3)
 
 
 def link(bench):

@@ -31,7 +31,7 @@ def rank(bench):
                 ours = median(lambda question=question: first_use(workspace, *question))
             else:  # Only once: a second run would find this key phrase and cut-off in the cache.
                 ours = litrank(*question, "-w", workspace)
-            peer, theirs = _peer(bench, [key], names, [year])
+            peer, theirs = _peer(bench, [key], names, [year], times=1 if year else 3)
             cut_off = "with a cut-off" if year else "no cut-off"
             name = f"{when} rank, {len(names):,} {label}, {cut_off}, {size}"
             yield sooner(name, ours, peer, at_least)
@@ -87,11 +87,11 @@ def _spread(ordered, count):
     return [ordered[int((stratum + 0.5) * len(ordered) / count)] for stratum in range(count)]
 
 
-def _peer(bench, keys, targets, years):
+def _peer(bench, keys, targets, years, times=1):
     index, folder = bench.stock_index(), bench.scratch()
     job, output = folder / "job.json", folder / "counts.tsv"
     job.write_text(json.dumps({"keys": keys, "targets": targets, "years": years}))
-    usage = script("peer_rank.py", index, job, output)
+    usage = median(lambda: script("peer_rank.py", index, job, output), times)
     return usage, pd.read_csv(output, sep="\t", keep_default_na=False)
 
 
