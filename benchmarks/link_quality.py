@@ -1,6 +1,6 @@
 """The three methods of `litrank link` against curated links.
 
-    python benchmarks/link_quality.py FOLDER [--plot FILE] [--tune]
+    python benchmarks/link_quality.py FOLDER [--ontology FILE] [--plot FILE] [--tune]
 
 FOLDER holds abstracts.jsonl.gz, curated_links.tsv (go_id, id) and go_2019-01-27.obo.gz.
 """
@@ -32,13 +32,14 @@ GRID = {
 }
 
 
-def load(folder):
+def load(folder, release=None):
     """Documents, ontology, the curated terms' numbers, and their links as terms by documents."""
     with gzip.open(folder / "abstracts.jsonl.gz") as lines:
         records = [json.loads(line) for line in lines]
     documents = [Document(r["id"], title=r["title"], abstract=[r["abstract"]]) for r in records]
-    ontology = read_ontology(folder / "go_2019-01-27.obo.gz")
+    ontology = read_ontology(release or folder / "go_2019-01-27.obo.gz")
     curated = pd.read_csv(folder / "curated_links.tsv", sep="\t", dtype=str)
+    curated = curated[curated["go_id"].isin(ontology.ids)]
     truth = pd.crosstab(curated["go_id"], curated["id"])
     truth = truth.reindex(columns=[document.id for document in documents], fill_value=0)
     terms = pd.Index(ontology.ids).get_indexer(truth.index).astype(np.int32)
@@ -167,10 +168,11 @@ def plot(curves, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--ontology", type=Path, help="another release of GO")
     parser.add_argument("--plot", type=Path, help="write the ROC plot here")
     parser.add_argument("--tune", action="store_true", help="cross-validate the constants instead")
     arguments = parser.parse_args()
-    data = load(arguments.folder)
+    data = load(arguments.folder, arguments.ontology)
     if arguments.tune:
         cross_validate(*data)
         return

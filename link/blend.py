@@ -35,7 +35,7 @@ class Queries:
     """A row of length 1 for each term."""
 
     wide: Matrix
-    """Over stems: the name, the synonyms, the definition and the descendants' labels."""
+    """Over stems: the name, the synonyms, the labels below, and the definitions at and below."""
     lexical: Matrix
     """Over stems, then phrases: the name's words, and the labels at and below the term."""
 
@@ -98,7 +98,9 @@ class Blend:
 def _wide_queries(collection: Collection, idf: Reals) -> Matrix:
     ontology, names = collection.ontology, collection.names
     synonyms = collection.label_counts(ontology.label_kinds != NAME)
-    definitions = ontology.definition_texts.translated(collection.stems).counts(names.shape)
+    present = np.where(idf[collection.stems] > 0, collection.stems, -1)
+    defining = ontology.definition_texts.translated(present).counts(names.shape)
+    definitions = ontology.descendants @ defining.sign()
     labels = _scaled(names + synonyms, idf).sign()
     below = ontology.descendants @ labels - labels
     first, *rest = (_weighted(part, idf) for part in (names, synonyms, definitions, below))
@@ -128,7 +130,7 @@ def _scaled(matrix: Matrix, by_column: np.ndarray) -> Matrix:
 
 
 def _weighted(counts: Matrix, idf: Reals) -> Matrix:
-    return unit_rows(with_values(counts, np.log1p(counts.data) * idf[counts.indices]))
+    return unit_rows(counts, np.log1p(counts.data) * idf[counts.indices])
 
 
 def _saturated(counts: Matrix, b: float) -> Matrix:

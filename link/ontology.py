@@ -17,9 +17,6 @@ from litrank.ingest.errors import notice
 from litrank.link.obo import read_obo
 from litrank.link.words import Matrix, Numbers, Texts, Vocabulary, tally
 
-FORMAT = 1
-"""Raise it when `to_bytes` would give other bytes for the same file."""
-
 NAME, EXACT, RELATED = range(3)
 
 
@@ -57,7 +54,7 @@ def read_ontology(path: Path) -> Ontology:
     vocabulary = Vocabulary()
     labels = vocabulary.read([t.name, *t.exact_synonyms, *t.other_synonyms] for t in terms)
     definition_texts = vocabulary.read([term.definition] for term in terms)
-    sizes = [(1, len(term.exact_synonyms), len(term.other_synonyms)) for term in terms]
+    sizes = [n for t in terms for n in (1, len(t.exact_synonyms), len(t.other_synonyms))]
     return Ontology(
         release=release,
         ids=[term.id for term in terms],
@@ -77,9 +74,7 @@ def read_ontology(path: Path) -> Ontology:
         descendants=_closure(children),
         tokens=list(vocabulary.numbers),
         labels=labels,
-        label_kinds=np.tile(np.array([NAME, EXACT, RELATED], np.int8), len(terms)).repeat(
-            np.ravel(sizes)
-        ),
+        label_kinds=np.tile(np.array([NAME, EXACT, RELATED], np.int8), len(terms)).repeat(sizes),
         definition_texts=definition_texts,
     )
 
@@ -111,6 +106,7 @@ def find_terms(ontology: Ontology, wanted: Iterable[Entry]) -> Numbers:
 
 
 def to_bytes(ontology: Ontology) -> bytes:
+    """Raise `settings.ONTOLOGY_FORMAT` when the same file would give other bytes."""
     return msgspec.msgpack.encode(ontology, enc_hook=_encoded)
 
 
@@ -134,12 +130,12 @@ def _labelled(ontology: Ontology, text: str, words: list[int]) -> list[int]:
 
 
 def _closure(children: Matrix) -> Matrix:
-    reached = frontier = eye_array(children.shape[0], dtype=np.float32, format="csr")
+    step = children.astype(np.bool_)
+    reached = frontier = eye_array(children.shape[0], dtype=np.bool_, format="csr")
     while frontier.nnz:  # Only what is new is followed, so a cycle ends too.
-        wider = (reached + frontier @ children).sign()
-        reached, frontier = wider, wider - reached
-    reached.sort_indices()
-    return reached
+        frontier = step @ frontier > reached
+        reached = reached + frontier
+    return reached.astype(np.float32)
 
 
 def _encoded(value: Any) -> object:

@@ -47,9 +47,8 @@ class Texts:
     def translated(self, table: Numbers) -> "Texts":
         """Each word replaced by its entry in `table`, or dropped where that is negative."""
         words = table[self.words]
-        kept = words >= 0
-        bounds = np.concatenate([[0], np.cumsum(kept)])[self.bounds].astype(np.int32)
-        return Texts(words[kept], bounds, self.owners)
+        kept = np.flatnonzero(words >= 0)
+        return Texts(words[kept], np.searchsorted(kept, self.bounds).astype(np.int32), self.owners)
 
     def counts(self, shape: tuple[int, int], weights: Reals | None = None) -> Matrix:
         """Owners by words. A word counts as much as its text's weight, by default 1."""
@@ -111,9 +110,12 @@ def by_row(matrix: Matrix, values: np.ndarray) -> np.ndarray:
     return np.repeat(values, np.diff(matrix.indptr))
 
 
-def unit_rows(matrix: Matrix) -> Matrix:
-    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
-    return with_values(matrix, matrix.data / by_row(matrix, np.sqrt(squares.sum(axis=1))))
+def unit_rows(matrix: Matrix, values: NDArray[np.floating] | None = None) -> Matrix:
+    """The matrix, or `with_values` of it, with rows of length 1."""
+    result = with_values(matrix, matrix.data if values is None else values)
+    squares = csr_array((result.data**2, result.indices, result.indptr), shape=result.shape)
+    result.data /= by_row(result, np.sqrt(squares.sum(axis=1)))
+    return result
 
 
 def frequencies(matrix: Matrix) -> Numbers:

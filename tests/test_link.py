@@ -1,6 +1,7 @@
 """`link` on a synthetic collection, whose topics are known."""
 
 import io
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -78,6 +79,18 @@ def test_a_term_does_not_depend_on_the_others(place, method):
     expected = whole[whole["go_id"].isin(["T:2", "T:7"])].reset_index(drop=True)
     assert len(part) == 10
     pd.testing.assert_frame_equal(part, expected, atol=2e-4)
+
+
+def test_definitions_below_a_term_speak_for_it(place, tmp_path):
+    def best(definition):
+        (path := tmp_path / "own.obo").write_text(
+            "[Term]\nid: A:1\nname: axon lipid\n"
+            f'[Term]\nid: A:2\nname: zygospore\nis_a: A:1\ndef: "{definition}" []\n'
+        )
+        table = litrank.link(workspace=place["workspace"], ontology=path, terms=["A:1"], top=5)
+        return {id.split("-")[0] for id in table["id"]}
+
+    assert (best("storage"), best("guidance")) == ({"2"}, {"3"})
 
 
 def test_seed_decides_the_bytes(command):
@@ -164,7 +177,7 @@ def test_few_documents_get_literal_links(command):
 
 def test_no_document_gives_an_empty_table(command):
     result = command("unheard")
-    assert result.err.count("\n") == 1 and "no document matches" in result.err
+    assert result.err.count("\n") == 1 and "no document" in result.err
     assert result.out.startswith("go_id\t") and result.out.count("\n") == 1
 
 
@@ -191,7 +204,10 @@ def test_bad_options(command, option):
     assert option.split("=")[0] in command(option, code=2).err
 
 
-def test_an_edited_ontology_is_read_again(run, place, tmp_path):
+@pytest.mark.parametrize("least_for_a_process", [0, 1000])
+def test_an_edited_ontology_is_read_again(run, place, tmp_path, monkeypatch, least_for_a_process):
+    monkeypatch.setattr(linking, "_WORTH_A_PROCESS", least_for_a_process)
+    shutil.rmtree(place["workspace"] / "cache", ignore_errors=True)
     arguments = ["link", "-w", place["workspace"], "--ontology", "own.obo", "--method", "literal"]
     assert "own.obo" in run(*arguments, code=1).err
     for name in ("iron uptake", "wound healing"):

@@ -1,15 +1,16 @@
 """SEGOPubmed: the documents of a query under the terms of an ontology."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from litrank.api.options import PathLike, QueryOptions, TermList
-from litrank.ingest.errors import UsageError, notice
-from litrank.link.settings import MOST_DOCUMENTS, Method, Settings
+from litrank.ingest.errors import DataError, UsageError, notice
+from litrank.link.settings import MOST_DOCUMENTS, ONTOLOGY_FORMAT, Method, Settings
 from litrank.report.formats import choose_format
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from litrank.api.session import Session
     from litrank.index.queries import Query
     from litrank.link.ontology import Ontology
+
+_WORTH_A_PROCESS = 2_000_000
+"""Bytes of an ontology's file; GO has twice as many when gzipped."""
 
 
 @contextmanager
@@ -51,23 +55,26 @@ def link(
 
     `page` is a file, or `-` for standard output, that also gets the links as a page to browse.
     """
-    from threadpoolctl import threadpool_limits
-
-    from litrank.api.session import open_session
-    from litrank.link.linker import Linker
-    from litrank.link.ontology import find_terms
-
     settings = Settings(method, top, alpha, dimensions, seed)
     ontology = Path(ontology).expanduser()
     if page is not None:
         page = Path(page).expanduser()
         choose_format("link", page, "html", [ontology])  # Refuses before the work.
-    with open_session("link", options) as session:
-        matching = _matching(session, query)
-        entries = None if terms is None else session.entries("terms", terms, column)
-        read = _ontology(session, ontology, options.get("workspace"))
-        wanted = None if entries is None else find_terms(read, entries)
-        documents = session.searcher.documents(matching)
+    with _reading(ontology, options.get("workspace")) as (md5, stored):
+        from threadpoolctl import threadpool_limits
+
+        from litrank.api.session import open_session
+        from litrank.link.linker import Linker
+        from litrank.link.ontology import find_terms
+
+        with open_session("link", options) as session:
+            matching = _matching(session, query)
+            entries = None if terms is None else session.entries("terms", terms, column)
+            documents = session.searcher.documents(matching)
+        import pandas  # noqa: F401  The table needs it, and there may be time to spare now.
+
+        read = _ontology(session, ontology, md5, stored())
+    wanted = None if entries is None else find_terms(read, entries)
     session.provenance["documents"] = len(documents)
     # BLAS's own threads spin on a busy machine, and make the last digits depend on their number.
     with threadpool_limits(1, "blas"):
@@ -94,26 +101,58 @@ def _matching(session: "Session", query: str | None) -> "Query":
             f"{count:,} documents match, and `link` takes at most {MOST_DOCUMENTS:,}; "
             "narrow them with a more specific query, --from, --until or --within"
         )
-    if not count:
-        notice("no document matches; check the query's spelling, the window and the filters")
+    if not count and query is None:
+        notice("no document matches; check the window and the filters")
     return matching
 
 
-def _ontology(session: "Session", path: Path, workspace: PathLike | None) -> "Ontology":
-    """Parsing all of GO takes longer than linking to it, so the workspace keeps the outcome."""
+@contextmanager
+def _reading(path: Path, workspace: PathLike | None) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    """The file's checksum, and a function that gives the ontology as bytes.
+
+    Parsing all of GO takes longer than linking to it. So another process does it while this one
+    fetches the documents, and the workspace keeps the outcome.
+    """
+    from concurrent.futures import BrokenExecutor
+    from multiprocessing import current_process
+
     from litrank import __version__
     from litrank.index.cache import CacheEntry
     from litrank.ingest.checksums import md5_of
+    from litrank.ingest.workers import start_workers
     from litrank.ingest.workspace import Workspace
-    from litrank.link.ontology import FORMAT, from_bytes, read_ontology, to_bytes
 
     md5 = md5_of(path)
-    entry = CacheEntry(Workspace.at(workspace), "ontologies", f"{__version__}-{FORMAT}-{md5}")
+    key = f"{__version__}-{ONTOLOGY_FORMAT}-{md5}"
+    entry = CacheEntry(Workspace.at(workspace), "ontologies", key)
+
+    def kept(parsed: Callable[[], bytes]) -> bytes:
+        try:
+            entry.write(value := parsed())
+        except BrokenExecutor:
+            raise DataError(f"{path}: the process that read it died; free some memory") from None
+        return value
+
     if stored := entry.read():
-        ontology = from_bytes(stored)
+        yield md5, lambda: stored
+    elif path.stat().st_size < _WORTH_A_PROCESS or current_process().daemon:  # It may start none.
+        yield md5, partial(kept, partial(_parsed, path))
     else:
-        ontology = read_ontology(path)
-        entry.write(to_bytes(ontology))
+        with start_workers(1, None, None) as workers:
+            yield md5, partial(kept, workers.executor.submit(_parsed, path).result)
+
+
+def _parsed(path: Path) -> bytes:
+    with _without_garbage_collection():
+        from litrank.link.ontology import read_ontology, to_bytes
+
+        return to_bytes(read_ontology(path))
+
+
+def _ontology(session: "Session", path: Path, md5: str, stored: bytes) -> "Ontology":
+    from litrank.link.ontology import from_bytes
+
+    ontology = from_bytes(stored)
     session.provenance["ontology"] = {"file": path.name, "md5": md5, "release": ontology.release}
     if missing := ontology.undefined_parents:
         notice(
