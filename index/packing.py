@@ -7,13 +7,15 @@ together from method handles. It runs inside the JVM, with the segments side by 
     for weight in weights:
         scorer = weight.scorer(segment)
         documents = empty() if scorer is None else scorer.iterator()
-        jump_counts.writeShort(IndexedDISI.writeBitSet(documents, sets, NO_RANK_TABLE))
+        starts.writeLong(sets.getFilePointer())
+        IndexedDISI.writeBitSet(documents, sets, NO_RANK_TABLE)
 """
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from litrank.index.java import Java, java, java_list, lucene
 from litrank.index.sets import DocumentSets
@@ -22,6 +24,7 @@ _BLOCK = 1 << 16
 _LARGEST_SPARSE = 4095
 _LAST_BLOCK = 0x7FFF
 _NO_RANK_TABLE = -1
+_BLOCKS_AT_ONCE = 512
 
 
 def pack_matches(weights: Iterable[Java], segments: Sequence[Java]) -> list[bytes]:
@@ -49,20 +52,23 @@ def pack_one(documents: Java) -> bytes:
 
 class _Output:
     def __init__(self) -> None:
-        kind = lucene("store.ByteBuffersIndexOutput")
-        self._jump_counts, self._sets = (
-            kind(lucene("store.ByteBuffersDataOutput")(), "", "") for _ in range(2)
+        kind, handles = lucene("store.ByteBuffersIndexOutput"), _handles()
+        buffer = lucene("store.ByteBuffersDataOutput")
+        self._starts, self._sets = kind(buffer(), "", ""), kind(buffer(), "", "")
+        write_start = handles.filterReturnValue(
+            _method(kind, "getFilePointer", 0).bindTo(self._sets),
+            _method(kind, "writeLong", 1).bindTo(self._starts),
         )
-        write_set = _method(lucene("codecs.lucene90.IndexedDISI"), "writeBitSet", 3)
-        self.write = _handles().filterReturnValue(
-            _handles().insertArguments(
-                write_set, 1, self._sets, java("java.lang.Byte")(str(_NO_RANK_TABLE))
-            ),
-            _method(kind, "writeShort", 1).bindTo(self._jump_counts),
+        write_set = handles.insertArguments(
+            _method(lucene("codecs.lucene90.IndexedDISI"), "writeBitSet", 3),
+            1,
+            self._sets,
+            java("java.lang.Byte")(str(_NO_RANK_TABLE)),
         )
+        self.write = handles.collectArguments(write_set, 0, write_start)
 
     def packed(self) -> bytes:
-        return b"".join(part.toArrayCopy().tostring() for part in (self._jump_counts, self._sets))
+        return b"".join(part.toArrayCopy().tostring() for part in (self._starts, self._sets))
 
 
 @cache
@@ -106,32 +112,50 @@ def _threads() -> Java:
 
 def unpack(count: int, segments: Sequence[tuple[int, bytes]]) -> DocumentSets:
     """Join the `count` packed sets of each segment, given with its first document's number."""
-    views = [(base, memoryview(packed).cast("H")) for base, packed in segments]
-    cursors = [count] * len(views)
-    pieces: list[memoryview] = []
-    bases, sizes, ends = [], [], [0]
-    for position in range(count):
-        for segment, (base, shorts) in enumerate(views):
-            at = cursors[segment]
-            # Each block of 65,536 documents: its number, its size less one, and its members.
-            while (block := shorts[at]) != _LAST_BLOCK:
-                size = shorts[at + 1] + 1
-                at += 2
-                if size <= _LARGEST_SPARSE:
-                    pieces.append(shorts[at : at + size])
-                    at += size
-                elif size < _BLOCK:
-                    bits = np.frombuffer(shorts[at : at + _BLOCK // 16], np.uint8)
-                    members = np.flatnonzero(np.unpackbits(bits, bitorder="little").view(bool))
-                    pieces.append(members.astype(np.uint16).data)
-                    at += _BLOCK // 16
-                else:
-                    pieces.append(np.arange(_BLOCK, dtype=np.uint16).data)
-                bases.append(base + (block << 16))
-                sizes.append(size)
-            cursors[segment] = at + 3 + 4 * shorts[position]  # Past closing block and jump table.
-        ends.append(len(sizes))
-    lengths = np.array(sizes, np.int64)
-    documents = np.repeat(np.array(bases, np.int32), lengths)
-    documents += np.frombuffer(b"".join(pieces), np.uint16)
-    return DocumentSets(np.append(0, np.cumsum(lengths))[ends], documents)
+    shorts = np.frombuffer(b"".join(packed for _, packed in segments), "<u2")
+    owner, base, start, size = _blocks(count, segments, shorts)
+    # Blocks that are not lists are spelled out as lists, behind the others.
+    dense = np.flatnonzero(size > _LARGEST_SPARSE)
+    lists = [_members(shorts[start[block] :], size[block]) for block in dense]
+    start[dense] = len(shorts) + np.cumsum(size[dense]) - size[dense]
+    shorts = np.concatenate([shorts, *lists])
+
+    ends = np.append(0, np.cumsum(size))
+    documents = np.repeat(base.astype(np.int32), size)
+    for first in range(0, len(size), _BLOCKS_AT_ONCE):
+        last = min(first + _BLOCKS_AT_ONCE, len(size))
+        places = np.repeat(start[first:last] - ends[first:last], size[first:last])
+        places += np.arange(ends[first], ends[last])
+        documents[ends[first] : ends[last]] += shorts.take(places)
+    return DocumentSets(ends[owner.searchsorted(np.arange(count + 1))], documents)
+
+
+def _blocks(
+    count: int, segments: Sequence[tuple[int, bytes]], shorts: NDArray[np.uint16]
+) -> NDArray[np.int64]:
+    """The set, first document, start and size of each block of 65,536 documents, in order.
+
+    A block is its number, its size less one, and its members. All sets are walked in step.
+    """
+    cursors = [np.empty((3, 0), np.int64)]
+    offset = 0
+    for base, packed in segments:
+        starts = (offset + 8 * count + np.frombuffer(packed, "<i8", count)) // 2
+        cursors.append(np.stack([np.arange(count), np.full(count, base), starts]))
+        offset += len(packed)
+    owner, bases, at = np.concatenate(cursors, axis=1)
+    found = [np.empty((4, 0), np.int64)]
+    while (more := shorts[at] != _LAST_BLOCK).any():
+        owner, bases, at = owner[more], bases[more], at[more]
+        number, size = shorts[at].astype(np.int64), shorts[at + 1].astype(np.int64) + 1
+        found.append(np.stack([owner, bases + number * _BLOCK, at + 2, size]))
+        at = at + 2 + np.where(size <= _LARGEST_SPARSE, size, (size < _BLOCK) * (_BLOCK // 16))
+    blocks = np.concatenate(found, axis=1)
+    return blocks.take(np.argsort(blocks[0] << 31 | blocks[1], kind="stable"), axis=1)
+
+
+def _members(shorts: NDArray[np.uint16], size: int) -> NDArray[np.uint16]:
+    if size == _BLOCK:
+        return np.arange(_BLOCK, dtype=np.uint16)
+    bits = np.unpackbits(shorts[: _BLOCK // 16].view(np.uint8), bitorder="little")
+    return np.flatnonzero(bits.view(bool)).astype(np.uint16)

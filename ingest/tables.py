@@ -62,7 +62,7 @@ def decode(stream: BinaryIO, name: object) -> str:
     data = stream.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
         raise DataError(f"larger than {_LIMIT}; check that this is the right file")
-    return "".join(_lines(io.BytesIO(data), _encoding(data, name)))
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(data, name)).read()
 
 
 @contextmanager

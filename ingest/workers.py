@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -77,6 +78,7 @@ def _pool(count: int | None, budget: int | None) -> Iterator[Workers]:
 
     budget = budget or machine_memory() * 6 // 10
     count = count or max(1, min(loky.cpu_count(), budget // _LEAST_WORKER_MEMORY))
+    _start_quiet_tracker()
     executor = loky.ProcessPoolExecutor(
         count,
         initializer=_follow_parent,
@@ -105,6 +107,17 @@ def _cluster(address: str, count: int | None, budget: int | None) -> Iterator[Wo
         count = count or sum(client.nthreads().values())
         memory = _share(budget, count) if budget else 2 << 30
         yield Workers(client.get_executor(pure=False), count, memory, remote=True)
+
+
+def _start_quiet_tracker() -> None:
+    """loky's process that frees semaphores warns of each, as after any kill, unless told not to."""
+    from loky.backend.resource_tracker import ensure_running
+
+    sys.warnoptions.append("ignore")
+    try:
+        ensure_running()
+    finally:
+        sys.warnoptions.pop()
 
 
 def _share(budget: int, count: int) -> int:

@@ -1,5 +1,7 @@
 """The `litrank` program."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -53,6 +55,9 @@ def _program(
 
 
 def main() -> None:
+    # Most objects here last until the exit, and looking among them for garbage takes 0.1 s.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     notices = logging.StreamHandler()
     notices.setFormatter(logging.Formatter("note: %(message)s"))
     logging.getLogger("litrank").addHandler(notices)
