@@ -7,7 +7,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-
 
 # Paths reach the recipes through the environment, so they may hold spaces and quotes.
 export BASELINE PMC LISTS
-WORKSPACE ?= $(or $(LITRANK_WORKSPACE),workspace)
+WORKSPACE = $(or $(LITRANK_WORKSPACE),workspace)
 export LITRANK_WORKSPACE := $(WORKSPACE)
 
 .PHONY: install demo demo-data download index lists reproduce cluster test lint bench
