@@ -19,6 +19,7 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(INSTALL) -r requirements/runtime.txt -e .
 	$(BIN)/python -m compileall -q litrank $(FOLDERS)
+	-$(BIN)/python -m litrank.warm_up
 	@touch $@
 
 .venv/with-%: requirements/%.txt .venv/installed

@@ -2,14 +2,13 @@
 
     python benchmarks/peer_rank.py INDEX JOB.json OUTPUT.tsv
 
-The job has `keys`, `targets` and `years` (cut-offs; null for none). The targets are dealt out to a
-process a core, and each term is counted alone only once for a cut-off. It prints the seconds that
+The job has `keys`, `targets` and `years` (cut-offs; null for none). The targets are dealt out to
+its `processes`, and each term is counted alone only once for a cut-off. It prints the seconds that
 went into counting targets alone and into pairs, so that a sample can be scaled.
 """
 
 import csv
 import json
-import os
 import re
 import sys
 import time
@@ -19,7 +18,6 @@ from pathlib import Path
 
 from peer_java import start_java
 
-CORES = len(os.sched_getaffinity(0))
 COUNTS = ["joint_count", "target_count", "key_phrase_count", "total_count"]
 
 
@@ -89,15 +87,16 @@ def count_share(path, keys, years, targets):
 
 def main(index, job, output):
     job = json.loads(Path(job).read_text())
-    shares = [job["targets"][start::CORES] for start in range(CORES)]
-    with Pool(CORES) as pool:
+    processes = job["processes"]
+    shares = [job["targets"][start::processes] for start in range(processes)]
+    with Pool(processes) as pool:
         work = partial(count_share, index, job["keys"], job["years"])
         rows, singles, pairs = zip(*pool.map(work, shares, chunksize=1), strict=True)
     with Path(output).open("w", newline="") as stream:
         writer = csv.writer(stream, delimiter="\t")
         writer.writerow(["key_phrase", "year", "target", *COUNTS, "p_value"])
         writer.writerows(row for share in rows for row in share)
-    print(sum(singles) / CORES, sum(pairs) / CORES)
+    print(sum(singles) / processes, sum(pairs) / processes)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import json
 import pandas as pd
 from bench import LARGE, first_use
 from figures import Figure, faster, holds, sooner
-from measure import litrank, median, script
+from measure import CORES, litrank, median, script
 from peer_rank import COUNTS
 from synthetic import read_names
 
@@ -36,6 +36,9 @@ def rank(bench):
             name = f"{when} rank, {len(names):,} {label}, {cut_off}, {size}"
             yield sooner(name, ours, peer, at_least)
             yield _same_counts(_table(ours), theirs, ["target"], len(names))
+            if not year:
+                peer, _ = _peer(bench, [key], names, [year], times=3, processes=1)
+                yield sooner(f"{name}, peer in one process", ours, peer, at_least)
 
 
 def discovery(bench):
@@ -59,13 +62,16 @@ def discovery(bench):
     yield _same_hits(_table(ours), theirs, ["year", "target"])
 
     via = bench.via()
-    ours = first_use(workspace, "discover", KEY_PHRASE, "--via", via, "--targets", bench.drugs)
+    question = ("discover", KEY_PHRASE, "--via", via, "--targets", bench.drugs)
+    ours = median(lambda: first_use(workspace, *question))
     best = _table(litrank("rank", KEY_PHRASE, "--targets", via, "--top", _TOP_VIA, "-w", workspace))
     kept = list(best.sort_values("target_count")["target"])
-    peer, theirs = _peer(bench, _spread(kept, 10) or [KEY_PHRASE], _spread(drugs, 600), [None])
     singles = len(_names(via)) + len(drugs)
     name = f"discover, {len(_names(via)):,} Bs ({len(kept)} kept) and {len(drugs):,} Cs, {size}"
-    yield _scaled(name, ours, peer, theirs, singles, singles + len(kept) * len(drugs), 15)
+    sample = _spread(kept, 10) or [KEY_PHRASE], _spread(drugs, 600), [None]
+    for label, processes in ((name, CORES), (f"{name}, peer in one process", 1)):
+        peer, theirs = _peer(bench, *sample, processes=processes)
+        yield _scaled(label, ours, peer, theirs, singles, singles + len(kept) * len(drugs), 15)
 
 
 def _names(path):
@@ -87,10 +93,12 @@ def _spread(ordered, count):
     return [ordered[int((stratum + 0.5) * len(ordered) / count)] for stratum in range(count)]
 
 
-def _peer(bench, keys, targets, years, times=1):
+def _peer(bench, keys, targets, years, times=1, processes=CORES):
     index, folder = bench.stock_index(), bench.scratch()
     job, output = folder / "job.json", folder / "counts.tsv"
-    job.write_text(json.dumps({"keys": keys, "targets": targets, "years": years}))
+    job.write_text(
+        json.dumps({"keys": keys, "targets": targets, "years": years, "processes": processes})
+    )
     usage = median(lambda: script("peer_rank.py", index, job, output), times)
     return usage, pd.read_csv(output, sep="\t", keep_default_na=False)
 

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -57,8 +58,10 @@ def _build_parts(workspace: Workspace, parts: Sequence[Part], workers: Workers) 
     size = sum(int(part.plan["size"].sum()) for part in missing)
     workspace.require_space(size * _DISK_RATIO)
     small = len(missing) == 1 and size < _SMALL_BYTES
+    brief = not (small or workers.remote) and size < _SMALL_BYTES * workers.count
+    tasks = [partial(part.build, brief=brief) for part in missing]
     with progress_bar("index", sum(len(part.plan) for part in missing), " records") as bar:
-        for _ in workers.run([part.build for part in missing], small=small):
+        for _ in workers.run(tasks, small=small):
             bar.update(sum(map(_records_done, missing)) - bar.n)
 
 

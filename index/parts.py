@@ -46,11 +46,15 @@ class Part:
         """Grows by a byte every `TICK_RECORDS`: progress that any host can report."""
         return self.path.with_suffix(".ticks")
 
-    def build(self) -> None:
+    def build(self, *, brief: bool) -> None:
+        """`brief` says that the process ends too soon for Java's best compiler to pay off."""
         if self.path.exists():  # A cluster may run a task twice.
             return
         buffer = min(_MOST_BUFFER, self.memory // 3)
-        java.start(heap=max(2 * buffer, min(self.memory * 2 // 3, 4 << 30)))
+        heap = min(self.memory * 2 // 3, 4 << 30)
+        # Indexing reaches all over a large heap, where huge pages save a fifth of the time.
+        tuning = "-XX:TieredStopAtLevel=1" if brief else "-XX:+UseTransparentHugePages"
+        java.start(f"-Xmx{heap >> 20}m", tuning)
         partial = partial_path(self.workspace.staging)
         try:
             with using_lucene(self.workspace.staging, RESUME):
