@@ -31,14 +31,14 @@ def rank(bench):
                 ours = median(lambda question=question: first_use(workspace, *question))
             else:  # Only once: a second run would find this key phrase and cut-off in the cache.
                 ours = litrank(*question, "-w", workspace)
-            peer, theirs = _peer(bench, [key], names, [year], times=1 if year else 3)
+            # Where a run takes seconds, warming up a second Java can cost more than it gains.
+            ways = [(1, CORES)] if year else [(3, 1), (3, CORES)]
+            runs = [_peer(bench, [key], names, [year], *way) for way in ways]
+            peer, theirs = min(runs, key=lambda run: run[0].wall)
             cut_off = "with a cut-off" if year else "no cut-off"
             name = f"{when} rank, {len(names):,} {label}, {cut_off}, {size}"
             yield sooner(name, ours, peer, at_least)
             yield _same_counts(_table(ours), theirs, ["target"], len(names))
-            if not year:
-                peer, _ = _peer(bench, [key], names, [year], times=3, processes=1)
-                yield sooner(f"{name}, peer in one process", ours, peer, at_least)
 
 
 def discovery(bench):
@@ -47,18 +47,22 @@ def discovery(bench):
     factors, drugs = (_by_count(workspace, path) for path in (bench.factors, bench.drugs))
 
     lists = ("--key-phrases", bench.factors, "--targets", bench.drugs)
-    ours = first_use(workspace, "rank", *lists)
-    peer, theirs = _peer(bench, _spread(factors, 40), _spread(drugs, 300), [None])
+    ours = median(lambda: first_use(workspace, "rank", *lists))
+    sample, pairs = (_spread(factors, 40), _spread(drugs, 300), [None]), len(factors) * len(drugs)
+    seconds, notes, theirs = _scaled_peer(bench, sample, len(drugs), pairs)
     name = f"rank, {len(factors):,} x {len(drugs):,} pairs, {size}"
-    yield _scaled(name, ours, peer, theirs, len(drugs), len(factors) * len(drugs), 200)
+    yield faster(name, ours.wall, seconds, 200, f"{ours}; {notes}")
     yield _same_hits(_table(ours), theirs, ["key_phrase", "target"])
 
     options = ("--targets", bench.factors, "--first-year", YEARS[0])
-    ours = first_use(workspace, "timeline", KEY_PHRASE, *options)
-    peer, theirs = _peer(bench, [KEY_PHRASE], _spread(factors, 300), _spread(YEARS, 3))
+    ours = median(lambda: first_use(workspace, "timeline", KEY_PHRASE, *options))
+    sample, cells = (
+        ([KEY_PHRASE], _spread(factors, 300), _spread(YEARS, 3)),
+        len(YEARS) * len(factors),
+    )
+    seconds, notes, theirs = _scaled_peer(bench, sample, cells, cells)
     name = f"timeline, {len(YEARS)} years of {len(factors):,} factors, {size}"
-    cells = len(YEARS) * len(factors)
-    yield _scaled(name, ours, peer, theirs, cells, cells, 15)
+    yield faster(name, ours.wall, seconds, 15, f"{ours}; {notes}")
     yield _same_hits(_table(ours), theirs, ["year", "target"])
 
     via = bench.via()
@@ -66,12 +70,11 @@ def discovery(bench):
     ours = median(lambda: first_use(workspace, *question))
     best = _table(litrank("rank", KEY_PHRASE, "--targets", via, "--top", _TOP_VIA, "-w", workspace))
     kept = list(best.sort_values("target_count")["target"])
-    singles = len(_names(via)) + len(drugs)
-    name = f"discover, {len(_names(via)):,} Bs ({len(kept)} kept) and {len(drugs):,} Cs, {size}"
     sample = _spread(kept, 10) or [KEY_PHRASE], _spread(drugs, 600), [None]
-    for label, processes in ((name, CORES), (f"{name}, peer in one process", 1)):
-        peer, theirs = _peer(bench, *sample, processes=processes)
-        yield _scaled(label, ours, peer, theirs, singles, singles + len(kept) * len(drugs), 15)
+    singles = len(_names(via)) + len(drugs)
+    seconds, notes, _ = _scaled_peer(bench, sample, singles, singles + len(kept) * len(drugs))
+    name = f"discover, {len(_names(via)):,} Bs ({len(kept)} kept) and {len(drugs):,} Cs, {size}"
+    yield faster(name, ours.wall, seconds, 15, f"{ours}; {notes}")
 
 
 def _names(path):
@@ -93,7 +96,7 @@ def _spread(ordered, count):
     return [ordered[int((stratum + 0.5) * len(ordered) / count)] for stratum in range(count)]
 
 
-def _peer(bench, keys, targets, years, times=1, processes=CORES):
+def _peer(bench, keys, targets, years, times, processes):
     index, folder = bench.stock_index(), bench.scratch()
     job, output = folder / "job.json", folder / "counts.tsv"
     job.write_text(
@@ -103,16 +106,18 @@ def _peer(bench, keys, targets, years, times=1, processes=CORES):
     return usage, pd.read_csv(output, sep="\t", keep_default_na=False)
 
 
-def _scaled(name, ours, peer, sample, singles, pairs, at_least):
-    """Beside the peer's start-up, plus its two loops scaled to the whole question."""
-    single_seconds, pair_seconds = map(float, peer.output.split()[-2:])
-    seconds = (
-        peer.wall
-        + single_seconds * (singles / len(sample.drop_duplicates(["year", "target"])) - 1)
-        + pair_seconds * (pairs / len(sample) - 1)
-    )
-    notes = f"{ours}; peer timed on {len(sample):,} of {pairs:,} pairs, and scaled"
-    return faster(name, ours.wall, seconds, at_least, notes)
+def _scaled_peer(bench, sample, singles, pairs):
+    """The peer's start-up plus its two loops, scaled; in one process or one a core, if faster."""
+    estimates = []
+    for processes in (1, CORES):
+        peer, rows = _peer(bench, *sample, 1, processes)
+        single_seconds, pair_seconds = map(float, peer.output.split()[-2:])
+        estimates.append(
+            peer.wall
+            + single_seconds * (singles / len(rows.drop_duplicates(["year", "target"])) - 1)
+            + pair_seconds * (pairs / len(rows) - 1)
+        )
+    return min(estimates), f"peer timed on {len(rows):,} of {pairs:,} pairs, and scaled", rows
 
 
 def _same_counts(ours, theirs, keys, expected):

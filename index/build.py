@@ -110,8 +110,8 @@ def _publish(
 def _config(replace: bool) -> Java:
     # Small segments from updates are merged; those of a bulk build are too large to be worth it.
     policy = lucene("index.TieredMergePolicy")()
-    policy.setMaxMergedSegmentMB(160.0)
-    policy.setSegmentsPerTier(4.0)
+    policy.setMaxMergedSegmentMB(256.0)
+    policy.setSegmentsPerTier(2.0)
     policy.setNoCFSRatio(0.0)
     config = lucene("index.IndexWriterConfig")()
     config.setMergePolicy(policy)

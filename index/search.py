@@ -30,14 +30,18 @@ class Segment:
     id: str
     base: int
     context: Java
+    deletions: str | None
+    """An id that changes whenever documents are deleted from it."""
 
 
 def segments_of(reader: Java) -> list[Segment]:
     infos = reader.getSegmentInfos()
-    return [
-        Segment(bytes(infos.info(number).info.getId().tostring()).hex(), leaf.docBase, leaf)
-        for number, leaf in enumerate(reader.leaves().toArray())
-    ]
+    segments = []
+    for number, leaf in enumerate(reader.leaves().toArray()):
+        state = infos.info(number)
+        deletions = state.getId().tostring().hex() if state.hasDeletions() else None
+        segments.append(Segment(state.info.getId().tostring().hex(), leaf.docBase, leaf, deletions))
+    return segments
 
 
 @contextmanager
@@ -128,11 +132,13 @@ class Searcher:
     @cached_property
     def _live(self) -> Mask:
         live = np.ones(self.size, bool)
-        for segment in self._segments if self._reader.hasDeletions() else ():
-            bits = segment.context.reader().getLiveDocs()
-            if bits is not None:
-                deleted = lucene("util.FixedBitSet").copyOf(bits)
-                deleted.flip(0, bits.length())
-                packed = pack_one(lucene("util.BitSetIterator")(deleted, 0))
+        for segment in self._segments:
+            if segment.deletions:
+                entry = CacheEntry(self._workspace, segment.id, f"deleted-{segment.deletions}")
+                if not (packed := entry.read()):
+                    bits = segment.context.reader().getLiveDocs()
+                    deleted = lucene("util.FixedBitSet").copyOf(bits)
+                    deleted.flip(0, bits.length())
+                    entry.write(packed := pack_one(lucene("util.BitSetIterator")(deleted, 0)))
                 live[unpack(1, [(segment.base, packed)]).documents] = False
         return live

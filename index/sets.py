@@ -27,9 +27,10 @@ class DocumentSets:
         return np.diff(self.offsets)
 
     def within(self, mask: Mask) -> "DocumentSets":
-        kept = mask[self.documents]
-        if kept.all():
-            return self
+        kept = mask.take(self.documents)
+        if np.count_nonzero(kept) > len(kept) // 2:  # Finding the fewer is quicker.
+            dropped = np.flatnonzero(~kept).searchsorted(self.offsets)
+            return DocumentSets(self.offsets - dropped, self.documents[kept])
         positions = np.flatnonzero(kept)
         return DocumentSets(positions.searchsorted(self.offsets), self.documents[positions])
 
