@@ -14,6 +14,7 @@ from litrank.base.garbage import without_garbage_collection
 from litrank.base.progress import in_steps
 from litrank.base.workspace import Workspace
 from litrank.index.commits import REBUILD, Commit
+from litrank.index.documents import DocumentReader
 from litrank.index.java import Java, java_texts, lucene, using_lucene
 from litrank.index.kept_sets import FEW_TERMS, KeptSets
 from litrank.index.lookups import Lookups, Request
@@ -25,15 +26,12 @@ from litrank.index.unpacking import PackedSets
 from litrank.index.weighing import Found, Mentions, Plan, combine
 from litrank.index.word_pairs import read_pairs
 from litrank.ingest.corpus.document import Document
-from litrank.ingest.corpus.records import CorpusReader
-from litrank.ingest.corpus.resolve import merge
 from litrank.terms.parsed import Terms, digest
 from litrank.terms.queries import Query, Thing, things
 
 _TEXTS_A_JOB = {"term": 1_000, "phrase": 1_000, "query": 100}
 _TAGS_A_JOB = 20_000
 """Most tags occur nowhere, while a word may be in every document."""
-_DOCUMENTS_A_TURN = 200
 _LISTS_IN_JAVA = 256
 
 
@@ -59,7 +57,7 @@ class Searcher:
     def __init__(self, workspace: Workspace, commit: Commit, cache: Cache) -> None:
         self.inputs = commit.inputs
         self._workspace = workspace
-        self._reader = commit.reader
+        self._documents = DocumentReader(workspace, commit.reader)
         self._cache = cache
         with using_lucene(workspace.index, REBUILD):
             self.size: int = commit.reader.maxDoc()
@@ -142,21 +140,7 @@ class Searcher:
         return self._first(mask, size, _scrambled)
 
     def documents(self, numbers: Positions) -> list[Document]:
-        corpus = CorpusReader(self._workspace)
-        ordered = np.sort(numbers).tolist()  # Neighbours in the index are neighbours in the corpus.
-        documents = {}
-        starts = range(0, len(ordered), _DOCUMENTS_A_TURN)
-        for start in in_steps(starts, len(starts), "read"):
-            turn = ordered[start : start + _DOCUMENTS_A_TURN]
-            with using_lucene(self._workspace.index, REBUILD):
-                stored = self._reader.storedFields()
-                lines = [stored.document(number).get("places") for number in turn]
-            for number, line in zip(turn, lines, strict=True):
-                paper, *places = line.split()
-                rows = zip(places[::2], places[1::2], strict=True)
-                records = [corpus.read(name, int(row)) for name, row in rows]
-                documents[number] = merge(int(paper), records)
-        return [documents[number] for number in numbers.tolist()]
+        return self._documents.read(numbers)
 
     def _first(
         self, mask: Mask, limit: int | None, key: Callable[[Positions], Positions]
