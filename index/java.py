@@ -126,7 +126,9 @@ def lucene(name: str) -> Java:
 
 def java_texts(texts: Sequence[str]) -> Java:
     """A Java list of the lines of these texts, made in one call."""
-    return java("java.lang.String")("\n".join([*texts, ""])).lines().toList()
+    # pyjnius would choose `char[]`, which it fills slowly, cutting each character to 16 bits.
+    whole = java("java.lang.String")("\n".join([*texts, ""]), signature="(Ljava/lang/String;)V")
+    return whole.lines().toList()
 
 
 def cast(name: str, instance: Java) -> Java:
