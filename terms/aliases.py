@@ -10,10 +10,11 @@ from litrank.terms.cells import BLANK, MISSING, is_alias_heading, is_id_heading,
 from litrank.terms.entries import Entry, Kind, TermList, other_names
 from litrank.terms.name_columns import headed_places
 from litrank.terms.name_tables import NameTable
+from litrank.terms.patterns import lazy_pattern
 from litrank.terms.sources import Source, open_source
 
 # A comma between digits belongs to a name, as in 1,25-dihydroxyvitamin D.
-_LIST_DIVIDER = re.compile(r";|(?<![0-9]),|,(?![0-9])")
+_LIST_DIVIDER = lazy_pattern(r";|(?<![0-9]),|,(?![0-9])")
 
 
 def read_synonyms(source: Source) -> TermList:

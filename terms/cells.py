@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from litrank.base.errors import abridged, notice
 from litrank.base.tables import heading
+from litrank.terms.patterns import lazy_pattern
 
 NAME_WORDS = ("term", "target", "symbol", "gene", "drug", "name")
 # `nan` and `na` are not here, as they are genes of the fly.
@@ -13,34 +14,36 @@ BLANK = MISSING | {"nan", "na", "n/a", "null", "none"}
 """What counts as missing in a column of numbers or aliases."""
 
 _QUALIFIER = "gene|drug|term|target|compound|disease|hgnc|official|approved|external|generic"
-_NAME_HEADING = re.compile(
+_NAME_HEADING = lazy_pattern(
     rf"(?:(?:{_QUALIFIER}|preferred|search) ?){{0,3}}(?:{'|'.join(NAME_WORDS)})s?"
     r"|(?!alias|prev)\w+ (?:gene )?symbol"
 )
 # These words show that a row is a header. They do not show which column holds the names.
-_OTHER_HEADING = re.compile(r"(?:label|phrase|compound|disease)s?|approved|hgnc")
+_OTHER_HEADING = lazy_pattern(r"(?:label|phrase|compound|disease)s?|approved|hgnc")
 _LONGEST_HEADING = 50
-_ALIAS_HEADING = re.compile(
+_ALIAS_HEADING = lazy_pattern(
     r"(?:\w+ ){0,2}(?:alias(?:es)?|synonyms?)(?: \w+)?|prev(?:ious)? symbols?"
 )
-_ID_HEADING = re.compile(r"(?:\w+ ){0,3}(?:id|identifier|accession|cui)|(?:gene|entrez)id|code|key")
+_ID_HEADING = lazy_pattern(
+    r"(?:\w+ ){0,3}(?:id|identifier|accession|cui)|(?:gene|entrez)id|code|key"
+)
 # 5460, C0021641, GO:0008150, 12_insulin, DB00945, ENSG00000121410.5, CHEMBL25 and Q9NQ94.
-_ID = re.compile(
+_ID = lazy_pattern(
     r"[A-Za-z]?[0-9]+|\w+:\S+|\S+_[0-9]+|[0-9]+_.*|[A-Za-z]+(?:0[0-9]+|[0-9]{5,})(?:\.[0-9]+)?"
     r"|(?i:chembl|c?id)[0-9]+|[OPQ][0-9][A-Z0-9]{3}[0-9]"
 )
-_NUMBER_LIKE = re.compile(r"[-+−<>]?[.,]?[0-9][0-9.,]*(?:e[-+−]?[0-9]+)? ?%?|[-+]?inf", re.I)
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+_NUMBER_LIKE = lazy_pattern(r"[-+−<>]?[.,]?[0-9][0-9.,]*(?:e[-+−]?[0-9]+)? ?%?|[-+]?inf", re.I)
+_SPREADSHEET_ERROR = lazy_pattern(r"#[A-Z/0]+[!?]")
 # A leading zero or a great length shows a code, which must stay as it is written.
 _DIGITS = r"(?:0|[1-9][0-9]{0,17})"
-_INTEGER = re.compile(rf"[-+]?{_DIGITS}")
-_DECIMAL = re.compile(rf"[-+]?(?:(?:{_DIGITS}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf)", re.I)
+_INTEGER = lazy_pattern(rf"[-+]?{_DIGITS}")
+_DECIMAL = lazy_pattern(rf"[-+]?(?:(?:{_DIGITS}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf)", re.I)
 # Each notation is a thousands mark and a decimal mark.
 _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","))
 
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 # `Oct-4` and `OCT-11` are names that people write; a spreadsheet writes `Oct-04`.
-_DATE = re.compile(
+_DATE = lazy_pattern(
     rf"[0-9]{{1,2}}(?:[-/]|\. ?){_MONTH}[st]?\.?(?:-[0-9]{{2,4}})?"
     rf"|{_MONTH}-0[0-9]|(?:mar|sep)-1[0-9]"
     r"|(?:[0-9]{1,2}([/.])[0-9]{1,2}\1[12][0-9]{3}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"

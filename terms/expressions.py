@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from litrank.base.errors import UsageError
+from litrank.terms.patterns import lazy_pattern
 from litrank.terms.queries import AllOf, Query, any_of
 
 MAX_TERM_CHARACTERS = 200_000
@@ -13,9 +14,9 @@ MAX_PHRASES = 5_000
 MAX_DEPTH = 50
 
 _CURLY_QUOTES = str.maketrans("“”„‟", '""""')
-_QUOTED_PIECE = re.compile(r'"[^"]*"|[()|]|[^\s"()|]+')
-_OPERATOR = re.compile(r"(?<![^\s()])(AND|OR|NOT)(?![^\s()])")
-_ONLY_SYNTAX = re.compile(r"(?:[\s()|]|\b(?:AND|OR|NOT)\b)*+", re.IGNORECASE)
+_QUOTED_PIECE = lazy_pattern(r'"[^"]*"|[()|]|[^\s"()|]+')
+_OPERATOR = lazy_pattern(r"(?<![^\s()])(AND|OR|NOT)(?![^\s()])")
+_ONLY_SYNTAX = lazy_pattern(r"(?:[\s()|]|\b(?:AND|OR|NOT)\b)*+", re.IGNORECASE)
 
 
 class Unsearchable(UsageError):

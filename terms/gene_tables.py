@@ -1,6 +1,5 @@
 """The gene vocabularies of NCBI (gene_info) and HGNC (the complete set, or a custom download)."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
@@ -8,6 +7,7 @@ from operator import itemgetter
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.tables import Row, heading
 from litrank.terms.entries import Entry, other_names
+from litrank.terms.patterns import lazy_pattern
 
 GeneReader = Callable[[list[str], Iterable[Row]], list[Entry]]
 """Takes a header and the rows below it."""
@@ -25,9 +25,9 @@ _GENE_INFO_COLUMNS = (
     "Other_designations",
 )
 _NCBI_PLACEHOLDER = "NEWENTRY"
-_NCBI_SITE = re.compile(r"^fragile site|integration site")
+_NCBI_SITE = lazy_pattern(r"^fragile site|integration site")
 # These are kept as other ids. OMIM's and miRBase's are not: a bare number means NCBI's own id.
-_CROSS_REFERENCE = re.compile(r"\b(?:Ensembl|HGNC|MGI|FLYBASE|WormBase|SGD|ZFIN):([^|]+)")
+_CROSS_REFERENCE = lazy_pattern(r"\b(?:Ensembl|HGNC|MGI|FLYBASE|WormBase|SGD|ZFIN):([^|]+)")
 # NCBI's file for a species also has a few genes of its relatives, such as Neanderthals.
 _MAIN_SPECIES_SHARE = 0.9
 _NOTICED_SPECIES_SHARE = 0.01
@@ -49,8 +49,8 @@ _HGNC_COLUMNS = {
 }
 _HGNC_NOT_GENES = frozenset(("phenotype only", "fragile site", "region", "virus integration site"))
 _HGNC_CODING = frozenset(("protein-coding gene", "gene with protein product"))
-_SYMBOL_DIVIDER = re.compile(r"\||, ")
-_NAME_DIVIDER = re.compile(r'\||", "')
+_SYMBOL_DIVIDER = lazy_pattern(r"\||, ")
+_NAME_DIVIDER = lazy_pattern(r'\||", "')
 
 
 def gene_reader(header: list[str]) -> GeneReader | None:

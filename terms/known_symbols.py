@@ -1,13 +1,19 @@
 """What is known of particular symbols. These lists are model-labelled, and ship with litrank."""
 
-from importlib.resources import files
+from functools import cache
+from pathlib import Path
 
-from litrank.terms.spellings import standard
+from litrank.terms.spellings import standards
 from litrank.terms.symbols import symbol_key
 
 
+def symbol_keys_of(symbols: list[str]) -> list[str]:
+    """The `symbol_key` of each, in one call. None of them may hold a `|`."""
+    return symbol_key("|".join(symbols).encode()).decode().split("|") if symbols else []
+
+
 def _keys(symbols: str) -> frozenset[str]:
-    return frozenset(symbol_key(symbol.encode()).decode() for symbol in symbols.split())
+    return frozenset(symbol_keys_of(symbols.split()))
 
 
 WORDS = _keys("""
@@ -44,17 +50,12 @@ DOUBTFUL = _keys("""
 """)
 """Abbreviations that are a gene's symbol or alias, yet mostly stand for something else."""
 
-_LINES = files("litrank.terms").joinpath("well_known.txt").read_text().splitlines()
+_LINES = Path(__file__).with_name("well_known.txt").read_text().splitlines()
 NAMES = {
     gene: tuple(names.split(", "))
     for gene, _, names in (line.partition(": ") for line in _LINES if line[0] != "#")
 }
 """The well-known names of some genes."""
-
-OWNERS = {
-    symbol_key(standard(name).encode()).decode(): gene for gene in NAMES for name in NAMES[gene]
-}
-"""The gene that papers mean by each of those names."""
 
 VAGUE_NAMES = frozenset(
     """acid acids agent alcoholic base disease diseases disorder drug element emergency ester facies
@@ -63,3 +64,10 @@ VAGUE_NAMES = frozenset(
     dachshund dispatched eyeless hairless hedgehog patched period shadow timeless""".split()  # noqa: SIM905
 )
 """Names of one word, in vocabularies, that papers mostly use for something else or for anything."""
+
+
+@cache
+def owners() -> dict[str, str]:
+    """The gene that papers mean by each of the well-known `NAMES`, by the name's key."""
+    genes = {name: gene for gene in NAMES for name in NAMES[gene]}
+    return dict(zip(symbol_keys_of(standards(list(genes))), genes.values(), strict=True))

@@ -1,7 +1,5 @@
 """Which column of a table holds the names, and the table as a list."""
 
-import re
-
 from litrank.base.errors import DataError, UsageError, abridged, notice
 from litrank.base.tables import heading
 from litrank.terms.cells import (
@@ -19,13 +17,14 @@ from litrank.terms.cells import (
 )
 from litrank.terms.entries import Entry, Kind, TermList, other_names
 from litrank.terms.name_tables import NameTable
+from litrank.terms.patterns import lazy_pattern
 
 # What R and pandas write over row names, also after reading and saving a table again.
 _ROW_NAME_HEADINGS = ("", "row names", "rownames", "unnamed 0")
-_GENE_ID_HEADING = re.compile(r"(?:ensembl |ncbi |entrez ?)?gene ?(?:stable )?id|entrez ?id")
-_DESCRIPTION_HEADING = re.compile(r"(?:description|type)$")
-_GENE_HEADING = re.compile(r"gene|symbol|hgnc")
-_SYMBOL_ALTERNATIVE = re.compile(r"(?:gene |external gene |approved )?name")
+_GENE_ID_HEADING = lazy_pattern(r"(?:ensembl |ncbi |entrez ?)?gene ?(?:stable )?id|entrez ?id")
+_DESCRIPTION_HEADING = lazy_pattern(r"(?:description|type)$")
+_GENE_HEADING = lazy_pattern(r"gene|symbol|hgnc")
+_SYMBOL_ALTERNATIVE = lazy_pattern(r"(?:gene |external gene |approved )?name")
 
 
 def table_as_list(table: NameTable, column: str | None) -> TermList:

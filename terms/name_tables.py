@@ -22,15 +22,16 @@ from litrank.base.tables import (
     text_table,
 )
 from litrank.terms.cells import BLANK, are_ids, are_numbers, is_id, is_id_heading, is_known_heading
+from litrank.terms.patterns import lazy_pattern
 
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab")
 _SAMPLE_ROWS = 1000
 _MOST_NOTES = 5
-_CHEMICAL = re.compile(r"[0-9],[0-9]+'?-")  # Such as 2,4-D.
+_CHEMICAL = lazy_pattern(r"[0-9],[0-9]+'?-")  # Such as 2,4-D.
 _LONG_ID = r"[A-Za-z]+[:_]?[0-9]{6,}"
-_SPACED_COLUMNS = re.compile(rf"^{_LONG_ID} | -?[0-9]+\.[0-9]+(?:e-[0-9]+)?$")
-_R_HEADER = re.compile(r'"[^"]*"(?: "[^"]*")+')
-_R_CELL = re.compile(r'"[^"]*"|\S+')
+_SPACED_COLUMNS = lazy_pattern(rf"^{_LONG_ID} | -?[0-9]+\.[0-9]+(?:e-[0-9]+)?$")
+_R_HEADER = lazy_pattern(r'"[^"]*"(?: "[^"]*")+')
+_R_CELL = lazy_pattern(r'"[^"]*"|\S+')
 _EMPTY = "the list is empty; write one name a line"
 
 

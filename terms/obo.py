@@ -6,13 +6,14 @@ from pathlib import Path
 
 from litrank.base.errors import DataError
 from litrank.base.tables import naming, read_text
+from litrank.terms.patterns import lazy_pattern
 
 _QUOTED = r'"([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"'
 _QUOTED_TAG = r"def|(?:exact_|narrow_|broad_|related_)?synonym"
 _ID_TAG = r"id|alt_id|is_a|is_obsolete|replaced_by|data-version"
 _USED_TAG = rf"{_QUOTED_TAG}|{_ID_TAG}|name|relationship"
 # Matches each line that is used, and each that is malformed. The other lines are passed over.
-_LINE = re.compile(
+_LINE = lazy_pattern(
     rf"""\n[ \t]*+(?:
         (?P<tag>{_ID_TAG}): [ \t]*+ (?P<word>[^\s!]\S*)
         | (?P<quoted_tag>{_QUOTED_TAG}): [ \t]*+ {_QUOTED} (?P<exact>[ \t]+EXACT)?
@@ -24,9 +25,9 @@ _LINE = re.compile(
     re.VERBOSE,
 )
 _PART_OF = ("part_of", "BFO:0000050")
-_START = re.compile(r"\Aformat-version:|^[ \t]*\[Term\][ \t]*\nid:", re.MULTILINE)
-_COMMENT_OR_MODIFIER = re.compile(r"\s(?:!.*|\{[^{}]*=[^{}]*\}\s*(?:!.*)?)$")
-_ESCAPE = re.compile(r"\\(.)")
+_START = lazy_pattern(r"\Aformat-version:|^[ \t]*\[Term\][ \t]*\nid:", re.MULTILINE)
+_COMMENT_OR_MODIFIER = lazy_pattern(r"\s(?:!.*|\{[^{}]*=[^{}]*\}\s*(?:!.*)?)$")
+_ESCAPE = lazy_pattern(r"\\(.)")
 _SPACES = {"n": " ", "t": " ", "W": " "}
 _START_CHARACTERS = 100_000
 

@@ -1,16 +1,17 @@
 """Rules that compare the names of all entries of a vocabulary."""
 
-import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from litrank.terms.naming import LEAST_FAMILY
+from litrank.terms.nesting import nested
+from litrank.terms.patterns import lazy_pattern
 from litrank.terms.queries import ENOUGH, Form, Name, Phrase, Symbol, Thing
 from litrank.terms.rules import WEAK
 from litrank.terms.symbols import DEFINED
 
 _MOST_LONGER_NAMES = 100
-_MEMBER_ENDING = re.compile(r"(?: (?:\w{1,3}|\w*[0-9]\w*|alpha|beta|gamma|type|subunit|member))*")
+_MEMBER_ENDING = lazy_pattern(r"(?: (?:\w{1,3}|\w*[0-9]\w*|alpha|beta|gamma|type|subunit|member))*")
 
 
 def with_telling_definitions(things: Sequence[Thing]) -> list[Thing]:
@@ -37,21 +38,20 @@ def with_telling_definitions(things: Sequence[Thing]) -> list[Thing]:
 
 def with_longest_names_winning(things: Sequence[Thing], genes: bool) -> list[Thing]:
     """Keep `insulin` from matching inside another entry's name, such as `insulin receptor`."""
-    owners: dict[str, int] = {}
-    for number, thing in enumerate(things):
-        for name in thing.names:
-            for form in name.forms:
-                if type(form) is Phrase and form.weight == ENOUGH:
-                    owners[form.text] = number
-    starts = {text[:at] for text in owners for at in _spaces(text)}
+    phrases = [
+        (form, number)
+        for number, thing in enumerate(things)
+        for name in thing.names
+        for form in name.forms
+        if type(form) is Phrase
+    ]
+    owners = {form.text: number for form, number in phrases if form.weight == ENOUGH}
+    texts = [form.text for form, _ in phrases]
     longer: dict[str, dict[str, int]] = {}
-    for number, thing in enumerate(things):
-        for name in thing.names:
-            for form in name.forms:
-                if type(form) is Phrase:
-                    for part in _parts(form.text, owners, starts):
-                        if owners[part] != number:
-                            longer.setdefault(part, {})[form.text] = number
+    for place, part in nested(texts, [form.weight == ENOUGH for form, _ in phrases]):
+        number = phrases[place][1]
+        if owners.get(part, number) != number:
+            longer.setdefault(part, {})[texts[place]] = number
     result = list(things)
     for number in {owners[text] for text in longer}:
         thing = things[number]
@@ -60,37 +60,12 @@ def with_longest_names_winning(things: Sequence[Thing], genes: bool) -> list[Thi
     return result
 
 
-def _spaces(text: str) -> Iterator[int]:
-    at = 0
-    while (at := text.find(" ", at + 1)) > 0:
-        yield at
-
-
-def _parts(phrase: str, names: Container[str], starts: Container[str]) -> Iterator[str]:
-    """The names inside a phrase. `starts` are the first words of all names, which end a search."""
-    words = phrase.split()
-    for first, text in enumerate(words):
-        for word in words[first + 1 :]:
-            if text in names:
-                yield text
-            if text not in starts:
-                break
-            text = f"{text} {word}"
-        else:
-            if first and text in names:
-                yield text
-
-
 def _outside(name: Name, longer: dict[str, dict[str, int]], is_alias: bool) -> Name:
     phrases = [form for form in name.forms if isinstance(form, Phrase)]
-    holders = {
-        number
-        for form in phrases
-        for text, number in longer.get(form.text, {}).items()
-        # `cyclin D1` is a cyclin, but `nephrin-like protein` is no nephrin.
-        if _MEMBER_ENDING.fullmatch(text.partition(form.text)[2])
-    }
-    if is_alias and len(holders) >= LEAST_FAMILY:  # Such as `cyclin` and `GTP-binding protein`.
+    held = [form.text for form in phrases if form.text in longer]
+    if not held:
+        return name
+    if is_alias and _is_family(held, longer):  # Such as `cyclin` and `GTP-binding protein`.
         return Name(name.label, tuple(Phrase(form.text, WEAK) for form in phrases), "family")
     forms = [
         Phrase(form.text, form.weight, _shortest(longer[form.text]))
@@ -101,10 +76,25 @@ def _outside(name: Name, longer: dict[str, dict[str, int]], is_alias: bool) -> N
     return Name(name.label, tuple(forms), name.rule)
 
 
+def _is_family(spellings: list[str], longer: dict[str, dict[str, int]]) -> bool:
+    members = set()
+    for spelling in spellings:
+        for text, number in longer[spelling].items():
+            # `cyclin D1` is a cyclin, but `nephrin-like protein` is no nephrin.
+            if _MEMBER_ENDING.fullmatch(text.partition(spelling)[2]):
+                members.add(number)
+                if len(members) == LEAST_FAMILY:
+                    return True
+    return False
+
+
 def _shortest(texts: Iterable[str]) -> tuple[str, ...]:
     """Without those that hold another of them, which would change nothing."""
-    kept: list[str] = []
-    for text in sorted(set(texts), key=lambda text: (len(text), text)):
-        if len(kept) < _MOST_LONGER_NAMES and not any(f" {each} " in f" {text} " for each in kept):
-            kept.append(text)
-    return tuple(kept)
+    kept: dict[str, str] = {}
+    for text in sorted(sorted(texts), key=len):
+        padded = f" {text} "
+        if not any(map(padded.__contains__, kept)):
+            kept[padded] = text
+            if len(kept) == _MOST_LONGER_NAMES:
+                break
+    return tuple(kept.values())

@@ -10,19 +10,20 @@ import msgspec
 from litrank.base.errors import DataError, UsageError, notice
 from litrank.base.question import Selection
 from litrank.terms import known_symbols as known
+from litrank.terms import overlaps
 from litrank.terms.entries import Entry, TermList, other_names
 from litrank.terms.expressions import Unsearchable, is_expression, parse
 from litrank.terms.naming import Namer
-from litrank.terms.overlaps import with_longest_names_winning, with_telling_definitions
 from litrank.terms.parsed import ParsedList, Term, Terms
+from litrank.terms.patterns import lazy_pattern
 from litrank.terms.queries import AnyOf, Name, Phrase, Query, Thing
 from litrank.terms.rules import Rules
 from litrank.terms.tokens import tokenize
 from litrank.terms.words import is_word
 
-_SHAPED_LIKE_A_SYMBOL = re.compile(r"[A-Za-z]{1,8}|(?=.*[0-9-])[A-Za-z0-9][\w.@αβγ-]{0,19}")
-_SURELY_A_GENE = re.compile(r"(?:[A-Z]{2,8}[0-9]|C[0-9XY]+ORF|HLA-|MT-)[A-Z0-9-]*")
-_GENE_HEADING = re.compile(r"gene(?!ric)|symbol|hgnc", re.IGNORECASE)
+_SHAPED_LIKE_A_SYMBOL = lazy_pattern(r"[A-Za-z]{1,8}|(?=.*[0-9-])[A-Za-z0-9][\w.@αβγ-]{0,19}")
+_SURELY_A_GENE = lazy_pattern(r"(?:[A-Z]{2,8}[0-9]|C[0-9XY]+ORF|HLA-|MT-)[A-Z0-9-]*")
+_GENE_HEADING = lazy_pattern(r"gene(?!ric)|symbol|hgnc", re.IGNORECASE)
 _LEAST_SHAPED, _LEAST_SHAPED_UNDER_HEADING, _LEAST_SURE = 0.8, 0.5, 0.25
 _SHORTEST_STEM = 3
 
@@ -31,9 +32,10 @@ def parse_list(
     names: TermList, selection: Selection, synonyms: ParsedList | None, *, as_synonyms: bool = False
 ) -> ParsedList:
     """The searchable entries of a list, each once. The others are reported, and not counted."""
-    firsts = {entry: at for at, entry in reversed(list(enumerate(names.entries)))}
-    rows = sorted(firsts.values())
-    entries = [_by_id(names.entries[at], synonyms) for at in rows]
+    rows = _first_rows(names.entries)
+    entries = [names.entries[at] for at in rows]
+    if synonyms is not None:
+        entries = [_by_id(entry, synonyms) for entry in entries]
     is_genes = _looks_like_genes(names, entries) or _are_known_genes(entries, synonyms)
     is_vocabulary = names.kind in ("vocabulary", "genes") and not selection.literal
     rules = Rules(
@@ -51,30 +53,36 @@ def parse_list(
         entries = list(map(_with_aliases_apart, entries)) if is_vocabulary else entries
         if names.kind == "genes" and is_vocabulary:
             entries = list(map(_with_well_known_names, entries))
-        parser.namer.survey((_synonyms(entry.term), entry) for entry in entries)
-    terms, kept, problems = [], [], []
+        parser.namer.survey([name for entry in entries for name in _synonyms(entry.term)], entries)
+    else:
+        parser.namer.keys.learn({member for entry in entries for member in entry.aliases})
+    query_of = parser.gene_set if names.kind == "sets" else parser.query
+    queries, kept, problems = [], [], []
     for at, entry in enumerate(entries):
         try:
-            terms.append(parser.gene_set(entry) if names.kind == "sets" else parser.term(entry))
+            queries.append(query_of(entry))
             kept.append(at)
         except UsageError as error:
             problems.append((entry.term, str(error)))
-    if not terms:
+    if not queries:
         raise DataError(f"{names.name}: no term of the list can be searched ({problems[0][1]})")
-    things = [term.query for term in terms if isinstance(term.query, Thing)]
-    if len(things) == len(terms) and (is_vocabulary or as_synonyms) and not rules.literal:
-        things = with_telling_definitions(things)
-        if is_vocabulary:
-            things = with_longest_names_winning(things, rules.genes)
-        terms = [term._replace(query=thing) for term, thing in zip(terms, things, strict=True)]
+    if (is_vocabulary or as_synonyms) and not rules.literal:
+        queries = _compared(queries, rules)
     if not as_synonyms:
         _report(names, rules, selection, problems, len(names.entries) - len(rows))
-    written = [names.entries[rows[at]].term for at in kept]
-    terms = [
-        term._replace(written=text) if names.kind == "vocabulary" else term
-        for term, text in zip(terms, written, strict=True)
-    ]
-    columns = {name: [values[rows[at]] for at in kept] for name, values in names.columns.items()}
+    entries, rows = [entries[at] for at in kept], [rows[at] for at in kept]
+    if names.kind == "sets":
+        terms = [
+            Term(entry.name, query, identity=(entry.name,))
+            for entry, query in zip(entries, queries, strict=True)
+        ]
+    else:
+        written = [names.entries[at] for at in rows] if names.kind == "vocabulary" else entries
+        terms = [
+            Term(entry.name, query, given.term, entry.id, _identity(query, parser.namer))
+            for entry, query, given in zip(entries, queries, written, strict=True)
+        ]
+    columns = {name: [values[at] for at in rows] for name, values in names.columns.items()}
     return ParsedList(
         Terms.of(terms, columns),
         len(names.entries),
@@ -82,7 +90,7 @@ def parse_list(
         is_genes,
         rules.genes,
         problems,
-        other_names=_other_names([entries[at] for at in kept]) if as_synonyms else b"",
+        other_names=_other_names(entries) if as_synonyms else b"",
     )
 
 
@@ -102,7 +110,7 @@ def parse_typed(
         return parsers[may_be_gene and bool(selection.symbols) and is_symbol].phrase(part)
 
     query = parse(text, phrase, bare_operators=not selection.literal)
-    return Terms.of([Term(text, query, identity=_identity(query, plain))])
+    return Terms.of([Term(text, query, identity=_identity(query, parsers[False].namer))])
 
 
 @dataclass(frozen=True)
@@ -111,35 +119,50 @@ class _Parser:
     synonyms: ParsedList | None
     is_typed: bool = False
 
-    def term(self, entry: Entry) -> Term:
+    def query(self, entry: Entry) -> Query:
         if is_expression(entry.term):
-            query = parse(entry.term, self.phrase, bare_operators=False)
-        else:
-            query = parse(entry.term, lambda text: self.phrase(text, entry), bare_operators=False)
-        return Term(entry.name, query, entry.term, entry.id, _identity(query, self.namer.rules))
+            return parse(entry.term, self.phrase, bare_operators=False)
+        return parse(entry.term, lambda text: self.phrase(text, entry), bare_operators=False)
 
-    def gene_set(self, entry: Entry) -> Term:
+    def gene_set(self, entry: Entry) -> Query:
         members = (parse(name, self.phrase, bare_operators=False) for name in entry.aliases)
-        return Term(entry.name, AnyOf(tuple(dict.fromkeys(members))), identity=(entry.name,))
+        return AnyOf(tuple(dict.fromkeys(members)))
 
     def phrase(self, text: str, entry: Entry | None = None) -> Thing:
         own = _synonyms(text)
-        borrowed = [name for each in own for name in self._borrowed(each)]
+        borrowed: list[Name] = []
+        if self.synonyms is not None:
+            borrowed = [name for each in own for name in self._borrowed(each, self.synonyms)]
+            self.namer.keys.learn([name.label for name in borrowed])
         thing = self.namer.thing(own, entry or Entry(text, text), borrowed)
         return _truncated(thing) if self.is_typed and not self.namer.rules.literal else thing
 
-    def _borrowed(self, name: str) -> tuple[Name, ...]:
+    def _borrowed(self, name: str, synonyms: ParsedList) -> tuple[Name, ...]:
         """The names that the alias table has for this one."""
-        if self.synonyms is None:
-            return ()
         is_strict = self.is_typed and not self.namer.rules.literal
-        place = self.synonyms.find(name, by_alias=not is_strict)
+        place = synonyms.find(name, by_alias=not is_strict)
         if place is None:
             return ()
-        if is_strict and self.synonyms.is_genes and not name.isupper() and is_word(name.lower()):
+        if is_strict and synonyms.is_genes and not name.isupper() and is_word(name.lower()):
             return ()  # A typed `rest` is not the gene.
-        query = self.synonyms.terms.query(place)
+        query = synonyms.terms.query(place)
         return query.names if isinstance(query, Thing) else ()
+
+
+def _first_rows(entries: Sequence[Entry]) -> list[int]:
+    """Where each distinct entry first stands."""
+    return sorted(dict(zip(reversed(entries), reversed(range(len(entries))), strict=True)).values())
+
+
+def _compared(queries: list[Query], rules: Rules) -> list[Query]:
+    """The queries after the rules that compare all entries' names, which expressions turn off."""
+    things = [query for query in queries if isinstance(query, Thing)]
+    if len(things) < len(queries):
+        return queries
+    things = overlaps.with_telling_definitions(things)
+    if rules.vocabulary:
+        things = overlaps.with_longest_names_winning(things, rules.genes)
+    return list(things)
 
 
 def _synonyms(text: str) -> list[str]:
@@ -181,12 +204,12 @@ def _other_names(entries: Sequence[Entry]) -> bytes:
     return msgspec.msgpack.encode(places)
 
 
-def _identity(query: Query, rules: Rules) -> tuple[str, ...]:
+def _identity(query: Query, namer: Namer) -> tuple[str, ...]:
     """A term's own names, by which it is known to be the key phrase. Its aliases do not count."""
     if isinstance(query, Thing):
-        return tuple([rules.plain_key(name.label) for name in query.names[: query.own]])
+        return tuple([namer.plain_keys[name.label] for name in query.names[: query.own]])
     if isinstance(query, AnyOf):
-        return tuple(name for part in query.choices for name in _identity(part, rules))
+        return tuple(name for part in query.choices for name in _identity(part, namer))
     return (repr(query),)
 
 

@@ -1,14 +1,15 @@
 """How one name is matched, and why. docs/names.md gives the same rules in words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal
 
 from litrank.terms import known_symbols as known
 from litrank.terms.definitions import has_protein_word, signatures
-from litrank.terms.queries import ENOUGH, Form, Phrase, Symbol
-from litrank.terms.spellings import spellings, standard, uninverted
+from litrank.terms.patterns import lazy_pattern
+from litrank.terms.queries import ENOUGH, Form, Name, Phrase, Symbol
+from litrank.terms.spellings import spellings, standards, uninverted
 from litrank.terms.symbols import (
     ANY_USE,
     DEFINED,
@@ -16,7 +17,6 @@ from litrank.terms.symbols import (
     OTHER,
     PLAIN,
     PROTEIN,
-    symbol_key,
     whole_symbol,
 )
 from litrank.terms.tokens import GREEK_NAMES, fold, tokenize
@@ -51,18 +51,13 @@ REASONS = {
 }
 
 _LONGEST_WEAK_SYMBOL, _LONGEST_WEAK_ALIAS, _LONGEST_ABBREVIATION = 3, 5, 5
-_LIKE_A_LABEL = re.compile(r"[a-z][0-9]+[a-z]?|[0-9]+[a-z]{0,2}[0-9]*")
+_LIKE_A_LABEL = lazy_pattern(r"[a-z][0-9]+[a-z]?|[0-9]+[a-z]{0,2}[0-9]*")
 """Such as T2D, C3 and 5A, which name all sorts of things."""
-_SHORT_ALIAS = re.compile(r"(?!cd|il)[a-z]{2}[0-9]{1,2}")
-_DISORDER = re.compile(
-    r"(?:disease|syndrome|deficiency|disorder|oma|emia|osis|itis|pathy|trophy|plasia|cancer|ataxia"
-    r"|deafness|epilepsy|obesity|susceptibility)(?: type)?(?: [0-9a-z]{1,2})?$"
+_SHORT_ALIAS = lazy_pattern(r"(?!cd|il)[a-z]{2}[0-9]{1,2}")
+_DISORDER_ENDINGS = tuple(
+    """disease syndrome deficiency disorder oma emia osis itis pathy trophy plasia cancer ataxia
+    deafness epilepsy obesity susceptibility""".split()  # noqa: SIM905
 )
-
-
-class Judged(NamedTuple):
-    forms: tuple[Form, ...]
-    rule: str
 
 
 @dataclass(frozen=True)
@@ -80,109 +75,125 @@ class Rules:
     listed: bool = True
     """The names come from a list, and so may be inverted."""
 
-    def key(self, name: str) -> str:
+    def keys(self, names: list[str]) -> list[str]:
         """The same text for all names that these rules cannot tell apart."""
-        if self.genes:
-            folded = fold([name])
-            return symbol_key(
-                folded if whole_symbol(folded) else self.plain_key(name).encode()
-            ).decode()
-        return self.plain_key(name)
+        if not self.genes:
+            return self.plain_keys(names)
+        others = [name for name in names if " " in name or not _is_whole_symbol(name)]
+        plain = dict(zip(others, self.plain_keys(others), strict=True))
+        return known.symbol_keys_of(
+            [plain[name] if name in plain else fold([name]).decode() for name in names]
+        )
 
-    def plain_key(self, name: str) -> str:
+    def plain_keys(self, names: list[str]) -> list[str]:
         if self.literal:
-            return " ".join(tokenize(name))
-        return standard((self.listed and uninverted(name)) or name)
+            return [" ".join(tokenize(name)) for name in names]
+        return standards([uninverted(name) or name for name in names] if self.listed else names)
 
-    def judge(self, name: str, role: Role, key: str, long_names: list[str]) -> Judged:
+    def judge(self, name: str, role: Role, key: str, long_names: list[str]) -> Name:
         """`long_names` are the entry's names of several words, which may define an abbreviation."""
-        if self.genes and self._is_symbol(name, role):
-            return _gene_symbol(key, role, name, long_names)
+        if self.genes and " " not in name and self._is_symbol(name, role):
+            return _gene_symbol(name, role, key, long_names)
         if self.literal:
-            return Judged(self._phrases([" ".join(tokenize(name))], ENOUGH), "literal")
+            return Name(name, self._phrases([" ".join(tokenize(name))], ENOUGH), "literal")
         if self.capitals and not self.genes and _is_abbreviation(name):
             if role != "own":
-                return _abbreviation(key, role, long_names)
+                return _abbreviation(name, role, key, long_names)
             if is_common_word(key):
-                return Judged((Symbol(key, ANY_USE),), "capitals")
+                return Name(name, (Symbol(key, ANY_USE),), "capitals")
         upright = uninverted(name) if self.listed else None
         texts = spellings(upright or name, prose=not self.genes)
         # Two words as they stand, such as `weight, body`, are mostly an accident of prose.
         if upright and (role == "own" or name.count(" ") > 1):
             texts += spellings(name, prose=False)
         if role in ("shared", "family"):
-            return Judged(self._phrases(texts, FAINT), role)
+            return Name(name, self._phrases(texts, FAINT), role)
         if (self.genes and (_is_vague(texts[0], role) or name.startswith("-"))) or (
             self.vocabulary and texts[0] in known.VAGUE_NAMES
         ):
-            return Judged(self._phrases(texts, WEAK), "vague")
+            return Name(name, self._phrases(texts, WEAK), "vague")
         forms = self._phrases(texts, ENOUGH)
         if not self.genes and _has_movable_hyphen(name):
             forms += (Symbol(key, ANY_USE),)
-        return Judged(forms, "alias" if role == "alias" else "phrase")
+        return Name(name, forms, "alias" if role == "alias" else "phrase")
 
     def _is_symbol(self, name: str, role: Role) -> bool:
         """Whether a name in a list of genes is a symbol, and not a word such as Insulin."""
-        word = name.lower()
-        is_long = len(name) > _LONGEST_WEAK_ALIAS and name.isalpha() and word not in known.WORDS
-        if is_long and (is_word(word) or has_protein_word(word.encode())):
-            return False
-        return whole_symbol(fold([name.upper() if role == "own" and self.lower_case else name]))
+        if len(name) > _LONGEST_WEAK_ALIAS and name.isalpha():
+            word = name.lower()
+            if word not in known.WORDS and (is_word(word) or has_protein_word(word.encode())):
+                return False
+        return _is_whole_symbol(name.upper() if self.lower_case and role == "own" else name)
 
     def _phrases(self, texts: list[str], weight: int) -> tuple[Form, ...]:
-        if self.plurals:
-            endings = (text.rpartition(" ") for text in texts)
-            texts = texts + [
-                f"{start}{space}{plural}"
-                for start, space, last in endings
-                for plural in plurals_of(last)
-                if not self.genes or has_protein_word(last.encode())
-            ]
-        return tuple([Phrase(text, weight) for text in dict.fromkeys(texts)])
+        phrases = {}
+        for text in texts:
+            phrases[text] = Phrase(text, weight)
+        for text in texts if self.plurals else ():
+            start, space, last = text.rpartition(" ")
+            for ending in _protein_plurals(last) if self.genes else plurals_of(last):
+                plural = f"{start}{space}{ending}"
+                phrases[plural] = Phrase(plural, weight)
+        return tuple(phrases.values())
 
 
-def _gene_symbol(key: str, role: Role, name: str, long_names: list[str]) -> Judged:
+@lru_cache(maxsize=1 << 17)
+def _is_whole_symbol(name: str) -> bool:
+    return whole_symbol(fold([name]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _protein_plurals(word: str) -> list[str]:
+    return plurals_of(word) if has_protein_word(word.encode()) else []
+
+
+def _gene_symbol(name: str, role: Role, key: str, long_names: list[str]) -> Name:
     if role == "own" and len(key) == 1:  # A capital does not tell the gene T from a T cell.
-        return Judged(
-            tuple(Phrase(f"{key} {kind}") for kind in ("gene", "protein", "locus")), "letter"
+        return Name(
+            name, tuple(Phrase(f"{key} {kind}") for kind in ("gene", "protein", "locus")), "letter"
         )
     if role == "family":
-        return Judged((Symbol(key, PLAIN + NEAR_CUE + PROTEIN, FAINT),), role)
-    defined = _defined(key, long_names, loosely=role == "own" and key not in known.DOUBTFUL)
-    if role == "shared":
-        return Judged((Symbol(key, PLAIN + NEAR_CUE + PROTEIN, FAINT), *defined), "shared")
+        return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN, FAINT),), role)
     is_own = role == "own"
+    loosely = is_own and key not in known.DOUBTFUL
+    defined = _defined(key, long_names, loosely=loosely) if long_names else []
+    if role == "shared":
+        return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN, FAINT), *defined), "shared")
     # Where the gene's long names are known, a definition as a protein must be one of them.
     cues = NEAR_CUE if long_names else NEAR_CUE + PROTEIN
     if key in known.DOUBTFUL:
         near_cue = Symbol(key, NEAR_CUE, ENOUGH if is_own and len(key) > 2 else FAINT)
-        return Judged((Symbol(key, PLAIN + PROTEIN, FAINT), near_cue, *defined), "doubtful")
+        return Name(name, (Symbol(key, PLAIN + PROTEIN, FAINT), near_cue, *defined), "doubtful")
     longest = _LONGEST_WEAK_SYMBOL if is_own else _LONGEST_WEAK_ALIAS
     if key.isalpha():
         is_weak = len(key) <= longest or is_word(key)
     else:
         is_weak = bool(_LIKE_A_LABEL.fullmatch(key) or (not is_own and _SHORT_ALIAS.fullmatch(key)))
-    if not is_weak or role == "known" or (is_own and (key in known.TRUSTED or key in known.OWNERS)):
+    if not is_weak or role == "known" or (is_own and _is_trusted(key)):
         # A long symbol with a digit is the gene's, however loosely a paper defines it.
         is_distinct = is_own and len(key) > _LONGEST_WEAK_SYMBOL and not key.isalpha()
         if is_distinct:
-            return Judged((Symbol(key, ANY_USE),), "symbol")
-        return Judged((Symbol(key, PLAIN + NEAR_CUE + PROTEIN), *defined), "symbol")
+            return Name(name, (Symbol(key, ANY_USE),), "symbol")
+        return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN), *defined), "symbol")
     if is_own:
-        return Judged(
-            (Symbol(key, PLAIN + PROTEIN, WEAK), Symbol(key, cues), *defined), "weak symbol"
+        return Name(
+            name, (Symbol(key, PLAIN + PROTEIN, WEAK), Symbol(key, cues), *defined), "weak symbol"
         )
     # A cue does not tell which gene a short alias means: `ATP binds` says nothing of ATP8A2.
-    return Judged((Symbol(key, PLAIN + NEAR_CUE + PROTEIN, WEAK), *defined), "weak alias")
+    return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN, WEAK), *defined), "weak alias")
 
 
-def _abbreviation(key: str, role: Role, long_names: list[str]) -> Judged:
+def _is_trusted(key: str) -> bool:
+    return key in known.TRUSTED or key in known.owners()
+
+
+def _abbreviation(name: str, role: Role, key: str, long_names: list[str]) -> Name:
     """An alias in capitals, of something that is not a gene."""
     if role == "alias" and len(key) > _LONGEST_WEAK_SYMBOL:
         forms = (Symbol(key, PLAIN + NEAR_CUE), Symbol(key, PROTEIN + OTHER, FAINT))
-        return Judged((*forms, *_defined(key, long_names)), "symbol")
+        return Name(name, (*forms, *_defined(key, long_names)), "symbol")
     weak = Symbol(key, ANY_USE, FAINT if role == "shared" else WEAK)
-    return Judged((weak, *_defined(key, long_names)), "abbreviation")
+    return Name(name, (weak, *_defined(key, long_names)), "abbreviation")
 
 
 def _defined(key: str, long_names: Sequence[str], *, loosely: bool = False) -> list[Symbol]:
@@ -190,13 +201,18 @@ def _defined(key: str, long_names: Sequence[str], *, loosely: bool = False) -> l
 
     `loosely` also takes the start of such a name, as von Hippel-Lindau is of a gene's.
     """
-    marks = {
-        mark: None
-        for name in long_names
-        if name[0] == key[0]
-        for mark in signatures(name.encode())[0 if loosely else -1 :]
-    }
-    return [Symbol(f"{key}={mark.decode()}", DEFINED) for mark in marks if mark]
+    marks: list[str] = []
+    for name in long_names:
+        if name[0] == key[0]:
+            marks += _signatures(name)[0 if loosely else -1 :]
+    if not marks:
+        return []
+    return [Symbol(f"{key}={mark}", DEFINED) for mark in dict.fromkeys(marks) if mark]
+
+
+@lru_cache(maxsize=1 << 8)
+def _signatures(name: str) -> list[str]:
+    return list(map(bytes.decode, signatures(name.encode())))
 
 
 def _is_abbreviation(name: str) -> bool:
@@ -219,16 +235,23 @@ def _has_movable_hyphen(name: str) -> bool:
     )
 
 
+def _names_a_disorder(text: str) -> bool:
+    """Whether it ends as a disorder's name does, before any `type` and a number such as 2a."""
+    start, _, last = text.rpartition(" ")
+    is_numbered = len(last) <= 2 and last.isascii()
+    return (start if is_numbered else text).removesuffix(" type").endswith(_DISORDER_ENDINGS)
+
+
 def _is_vague(text: str, role: Role) -> bool:
     """Whether a gene's long name is also a way to speak of other things."""
-    words = text.split()
     if role == "own":
         return False
-    if _DISORDER.search(text) or len(text) <= _LONGEST_WEAK_ALIAS - 1:
+    if _names_a_disorder(text) or len(text) <= _LONGEST_WEAK_ALIAS - 1:
         return True
+    words = text.split()
     if role != "alias":
         return words[1:] == ["like"]
-    if len(words) > 3 or any(not word.isalpha() and not word.isdigit() for word in words):
+    if len(words) > 3 or not all(word.isalpha() or word.isdigit() for word in words):
         return False
     plain = [word for word in words if not word.isdigit()]
     if len(words) == 2 and any(word in GREEK_NAMES or len(word) == 1 for word in words):

@@ -1,10 +1,11 @@
 """The ways to spell one name: hyphens in symbols, the possessive, British and American forms."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise, product
+from re import Pattern
 
+from litrank.terms.patterns import lazy_pattern
 from litrank.terms.tokens import GREEK_NAMES, fold, searchable
 from litrank.terms.words import is_common_word, is_word
 
@@ -45,48 +46,46 @@ _TWO_WAYS = r"""
     (^)                                     programme program   s?$
 """
 _LINES = [line.split() for line in _TWO_WAYS.strip().splitlines()]
-_TO_AMERICAN = [(re.compile(f"{a}{uk}(?={z})"), rf"\1{us}") for a, uk, us, z in _LINES]
-_TO_BRITISH = [(re.compile(f"{a}{us}(?={z})"), rf"\1{uk}") for a, uk, us, z in _LINES]
-_MAY_DIFFER = re.compile("|".join(f"(?:{uk}|{us})(?={z})" for _, uk, us, z in _LINES))
+_TO_AMERICAN = [(uk, lazy_pattern(f"{a}{uk}(?={z})"), rf"\1{us}") for a, uk, us, z in _LINES]
+_TO_BRITISH = [(us, lazy_pattern(f"{a}{us}(?={z})"), rf"\1{uk}") for a, uk, us, z in _LINES]
+_MAY_DIFFER = lazy_pattern("|".join(f"(?:{uk}|{us})(?={z})" for _, uk, us, z in _LINES))
 # A name before one of these may be a person's, with or without the possessive.
 _AFTER_PEOPLE = frozenset(
     """disease diseases syndrome syndromes disorder phenomenon palsy sarcoma lymphoma tumor tumour
     esophagus oesophagus anemia anaemia ataxia chorea dementia encephalopathy thyroiditis ulcer
     angina aphasia area capsule cyst dystrophy fracture neuroma sign test wort""".split()  # noqa: SIM905
 )
-_PREFIX = re.compile(
+_PREFIX = lazy_pattern(
     "anti|auto|co|gastro|inter|intra|micro|multi|neuro|non|over|peri|post|pre|semi|sub"
 )
-_POSSESSIVE = re.compile(rb"(?<=[A-Za-z])'[sS]\b")
+_POSSESSIVE = lazy_pattern(rb"(?<=[A-Za-z])'[sS]\b")
 _GREEK = "|".join(GREEK_NAMES)
-_PIECE = re.compile(rf"[0-9]+|{_GREEK}|(?:(?!{_GREEK})[^0-9])+")
-_IS_GREEK = re.compile(_GREEK).fullmatch
-_MAY_JOIN = re.compile(f"[0-9]|{_GREEK}", re.IGNORECASE)
-_GREEK_NUMBER = re.compile(rf"\b({_GREEK}) ?([0-9])")
+_PIECE = lazy_pattern(rf"[0-9]+|{_GREEK}|(?:(?!{_GREEK})[^0-9])+")
+_HAS_GREEK = lazy_pattern(_GREEK)
+_HAS_JOINT = lazy_pattern(f"[0-9]|{_GREEK}")
+_GREEK_NUMBER = lazy_pattern(rf"\b({_GREEK}) ?([0-9])")
 _LONGEST_STEM = 5
 _MOST_JOINED_WORDS = 3
 
 
-def words_of(name: str) -> list[str]:
-    """A name's tokens, without any possessive."""
-    return _tokens(
-        _POSSESSIVE.sub(b"", fold([name])).decode() if _may_be_possessive(name) else name
-    )
-
-
-def _may_be_possessive(name: str) -> bool:
-    return "'" in name or not name.isascii()
-
-
 def standard(name: str) -> str:
     """One text for all spellings of a name, to tell whether two names are the same."""
-    return "".join([_variants(word)[-1] for word in words_of(name)])
+    return standards([name])[0]
+
+
+def standards(names: Sequence[str]) -> list[str]:
+    """The `standard` of each name. They are tokenised as one text, with a `|` between them."""
+    blocks = [_without_possessive(name).replace("\0", " ") for name in names]
+    words = searchable(fold(blocks)).decode().split()
+    return "".join([each[-1] for each in map(_variants, words)]).split("|") if names else []
 
 
 def spellings(name: str, *, prose: bool = True) -> list[str]:
     """The phrases that spell a name. With `prose`, possessives and prefixes vary too."""
-    literal = _tokens(name)
-    words = words_of(name) if _may_be_possessive(name) else literal
+    words = _tokens(name)
+    found = [" ".join(words)]
+    if (bare := _without_possessive(name)) != name:
+        words = _tokens(bare)
     choices = list(map(_variants, words))
     if prose:
         choices = _with_prefixes_varied(words, choices)
@@ -95,15 +94,22 @@ def spellings(name: str, *, prose: bool = True) -> list[str]:
             is_rare_first = not at and following.isalpha() and not is_common_word(word)
             if word.isalpha() and len(word) > 2 and (is_rare_first or following in _AFTER_PEOPLE):
                 choices[at] += (f"{word} s",)
-    found = {" ".join(literal): None}
-    has_joints = _MAY_JOIN.search(name) or not name.isascii()
-    for spelled in islice(product(*choices), _MOST_SPELLINGS):
-        found[text := " ".join(spelled)] = None
-        if has_joints and len(words) <= _MOST_JOINED_WORDS:
-            found |= dict.fromkeys(_joinings(text.split(), name))
-        elif has_joints:  # In a long name, only a Greek letter and its number vary.
-            found |= dict.fromkeys(_GREEK_NUMBER.sub(way, text) for way in (r"\1\2", r"\1 \2"))
-    return list(islice(found, _MOST_SPELLINGS))
+    # In a long name, only a Greek letter and its number are joined or parted.
+    is_short = len(words) <= _MOST_JOINED_WORDS
+    has_joints = (_HAS_JOINT if is_short else _HAS_GREEK).search(found[0]) or not name.isascii()
+    for text in map(" ".join, islice(product(*choices), _MOST_SPELLINGS)):
+        found.append(text)
+        if has_joints and is_short:
+            found += _joinings(text.split(), name)
+        elif has_joints:
+            found += _GREEK_NUMBER.sub(r"\1\2", text), _GREEK_NUMBER.sub(r"\1 \2", text)
+    return list(dict.fromkeys(found))[:_MOST_SPELLINGS]
+
+
+def _without_possessive(name: str) -> str:
+    if "'" not in name and name.isascii():
+        return name
+    return _POSSESSIVE.sub(b"", fold([name])).decode()
 
 
 def _with_prefixes_varied(
@@ -131,8 +137,10 @@ def _tokens(name: str) -> list[str]:
 
 def uninverted(name: str) -> str | None:
     """`acute myeloid leukemia` for `leukemia, myeloid, acute`."""
+    if ", " not in name:
+        return None
     parts = name.split(", ")
-    is_inverted = 1 < len(parts) <= 4 and not any(mark in name for mark in "()[]")
+    is_inverted = len(parts) <= 4 and not any(mark in name for mark in "()[]")
     return " ".join(reversed(parts)) if is_inverted else None
 
 
@@ -141,12 +149,15 @@ def _variants(word: str) -> tuple[str, ...]:
     """The word's British and American spellings, the American one last."""
     if not _MAY_DIFFER.search(word):
         return (word,)
-    american = british = word
-    for pattern, replacement in _TO_AMERICAN:
-        american = pattern.sub(replacement, american)
-    for pattern, replacement in _TO_BRITISH:
-        british = pattern.sub(replacement, british)
+    american, british = _respelled(word, _TO_AMERICAN), _respelled(word, _TO_BRITISH)
     return (*dict.fromkeys(each for each in (word, british) if each != american), american)
+
+
+def _respelled(word: str, changes: list[tuple[str, Pattern[str], str]]) -> str:
+    for letters, pattern, replacement in changes:
+        if letters in word and pattern.search(word):
+            word = pattern.sub(replacement, word)
+    return word
 
 
 def _joinings(words: Sequence[str], name: str) -> Iterator[str]:
@@ -177,7 +188,7 @@ def _joinings(words: Sequence[str], name: str) -> Iterator[str]:
 def _pieces(word: str) -> list[str]:
     """TGFbeta1 has three. A word that merely holds a Greek name, as betaine does, has one."""
     pieces = _PIECE.findall(word)
-    is_symbol = all(len(each) <= _LONGEST_STEM or _IS_GREEK(each) for each in pieces)
+    is_symbol = all(len(each) <= _LONGEST_STEM or each in GREEK_NAMES for each in pieces)
     return (
         pieces
         if (is_symbol and not (word.isalpha() and is_word(word))) or not word.isalpha()
@@ -188,9 +199,9 @@ def _pieces(word: str) -> list[str]:
 def _may_join(first: str, second: str, words: int, name: str) -> bool:
     if first[-1].isdigit() and second[0].isdigit():
         return False
-    if first.isdigit() or second.isdigit() or _IS_GREEK(first) or _IS_GREEK(second):
+    if first.isdigit() or second.isdigit() or first in GREEK_NAMES or second in GREEK_NAMES:
         return words == 2 or all(
-            len(each) <= _LONGEST_STEM - 1 or _IS_GREEK(each) for each in (first, second)
+            len(each) <= _LONGEST_STEM - 1 or each in GREEK_NAMES for each in (first, second)
         )
     # Between letters, only the hyphen of a symbol such as PD-L1 may go.
     is_symbol = " " not in name.strip() and any(map(str.isdigit, name)) and not name.islower()

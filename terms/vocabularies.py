@@ -1,7 +1,6 @@
 """Recognising a vocabulary or a file of gene sets by its content, and reading it."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -11,10 +10,11 @@ from litrank.terms.cells import MISSING, are_numbers
 from litrank.terms.entries import Entry, Kind, TermList, other_names
 from litrank.terms.gene_tables import gene_reader
 from litrank.terms.obo import is_obo, missing_parents, parse_obo
+from litrank.terms.patterns import lazy_pattern
 
-_MESH_ROOT = re.compile(r"<(?:Descriptor|Supplemental)RecordSet\b")
-_SET_DESCRIPTION = re.compile(r"https?://\S+|na|")
-_MEMBER_WEIGHT = re.compile(r",-?[0-9.]+$")  # Enrichr writes `TP53,1.0`.
+_MESH_ROOT = lazy_pattern(r"<(?:Descriptor|Supplemental)RecordSet\b")
+_SET_DESCRIPTION = lazy_pattern(r"https?://\S+|na|")
+_MEMBER_WEIGHT = lazy_pattern(r",-?[0-9.]+$")  # Enrichr writes `TP53,1.0`.
 
 
 def is_mesh(start: str) -> bool:

@@ -3,19 +3,21 @@
 Both are fixed rules, not learnt from the corpus, so later papers cannot change a censored result.
 """
 
-import re
-from collections.abc import Mapping
+from bisect import bisect_right
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
-import msgspec
 from isal import igzip
 
+from litrank.terms.patterns import lazy_pattern
+
+_PAGE_BYTES = 2048
 _COMMON = 100
 """The dictionary counts words in film subtitles, and gives about 50 to those never heard there."""
 
 _PLURAL_ENDINGS = [
-    (re.compile(f"{singular}$"), plural)
+    (lazy_pattern(f"{singular}$"), plural)
     for singular, plural in (
         ("(?<![sxz])(?<![cs]h)(?<![^aeiou]y)", "s"),
         ("(?:(?<=[sxzo])|(?<=[cs]h))", "es"),
@@ -46,16 +48,33 @@ def plurals_of(token: str) -> list[str]:
 
 def is_word(token: str) -> bool:
     """Whether a token is in an English dictionary, which has many medical words too."""
-    return token in _dictionary()
+    return _frequency(token) > 0
 
 
 def is_common_word(token: str) -> bool:
     """Whether a token is a word of everyday English, as `rest` is and `sars` is not."""
-    return _dictionary().get(token, 0) >= _COMMON
+    return _frequency(token) >= _COMMON
+
+
+@lru_cache(maxsize=1 << 16)
+def _frequency(token: str) -> int:
+    text, first_lines, starts = _dictionary()
+    wanted = b'\n"%b": ' % token.encode(errors="replace")
+    page = bisect_right(first_lines, wanted, 1) - 1
+    at = text.find(wanted, starts[page], starts[page + 1] + len(wanted))
+    return 0 if at < 0 else int(text[at + len(wanted) : text.index(b"\n", at + 1)].rstrip(b","))
 
 
 @cache
-def _dictionary() -> Mapping[str, int]:
-    # pyspellchecker's word list, read directly: its own class takes five times as long to load.
-    packed = files("spellchecker").joinpath("resources/en.json.gz").read_bytes()
-    return msgspec.json.decode(igzip.decompress(packed), type=dict[str, int])
+def _dictionary() -> tuple[bytes, list[bytes], list[int]]:
+    """pyspellchecker's word list, with the first line of each page and where the pages start.
+
+    The file is JSON with one word a line, in order. Looking words up as in a printed dictionary
+    spares the decoding of all 160,000.
+    """
+    package = find_spec("spellchecker")
+    assert package and package.origin
+    text = igzip.decompress((Path(package.origin).parent / "resources/en.json.gz").read_bytes())
+    starts = [text.index(b"\n", at) for at in range(0, text.rindex(b'\n"'), _PAGE_BYTES)]
+    first_lines = [text[start : text.index(b"\n", start + 1)] for start in starts]
+    return text, first_lines, [*starts, len(text)]
