@@ -8,7 +8,7 @@ from litrank.index.commits import REBUILD
 from litrank.index.java import Java, using_lucene
 from litrank.index.sets import Positions
 from litrank.ingest.corpus.document import Document
-from litrank.ingest.corpus.records import CorpusReader
+from litrank.ingest.corpus.records import CorpusReader, Place
 from litrank.ingest.corpus.resolve import merge
 
 _DOCUMENTS_A_TURN = 200
@@ -18,22 +18,26 @@ class DocumentReader:
     """The documents of one commit of the index. Threads may share it."""
 
     def __init__(self, workspace: Workspace, reader: Java) -> None:
-        self._workspace = workspace
+        self._index = workspace.index
         self._reader = reader
+        self._corpus = CorpusReader(workspace)
 
     def read(self, numbers: Positions) -> list[Document]:
-        corpus = CorpusReader(self._workspace)
         ordered = np.sort(numbers).tolist()  # Neighbours in the index are neighbours in the corpus.
-        documents = {}
+        documents: dict[int, Document] = {}
         starts = range(0, len(ordered), _DOCUMENTS_A_TURN)
         for start in in_steps(starts, len(starts), "read"):
             turn = ordered[start : start + _DOCUMENTS_A_TURN]
-            with using_lucene(self._workspace.index, REBUILD):
+            with using_lucene(self._index, REBUILD):
                 stored = self._reader.storedFields()
-                lines = [stored.document(number).get("places") for number in turn]
-            for number, line in zip(turn, lines, strict=True):
-                paper, *places = line.split()
-                rows = zip(places[::2], places[1::2], strict=True)
-                records = [corpus.read(name, int(row)) for name, row in rows]
-                documents[number] = merge(int(paper), records)
+                papers = [_parsed(stored.document(number).get("places")) for number in turn]
+            records = self._corpus.read_scattered(each for _, places in papers for each in places)
+            for number, (paper, places) in zip(turn, papers, strict=True):
+                documents[number] = merge(paper, [records[place] for place in places])
         return [documents[number] for number in numbers.tolist()]
+
+
+def _parsed(stored: str) -> tuple[int, list[Place]]:
+    """A paper's key, and the places of its records."""
+    paper, *places = stored.split()
+    return int(paper), list(zip(places[::2], map(int, places[1::2]), strict=True))

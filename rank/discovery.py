@@ -12,6 +12,7 @@ from litrank.rank.kinderminer import rank_targets
 from litrank.rank.matched import add_matched_as, with_key_phrases
 from litrank.rank.rankings import positions, refuse_too_many_rows
 from litrank.rank.statistics import Floats, is_significant
+from litrank.rank.via_column import joined
 from litrank.terms.parsed import Terms
 
 _LEG_COLUMNS = [
@@ -63,7 +64,7 @@ def discover_targets(
     found = found.assign(
         score=linked["path_score"].sum().reindex(found.index, fill_value=0.0),
         via_count=linked.size().reindex(found.index, fill_value=0),
-        via=linked["via"].agg("; ".join).reindex(found.index, fill_value=""),
+        via=linked["via"].agg(joined).reindex(found.index, fill_value=""),
     )
     if not question.all:
         found = found[found["via_count"] > 0]

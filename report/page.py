@@ -13,6 +13,7 @@ import pandas as pd
 
 from litrank.base.errors import notice
 from litrank.rank.evidence import Evidence
+from litrank.rank.via_column import names_by_row
 from litrank.report.destination import Provenance
 from litrank.report.meanings import label_of, meaning_of
 from litrank.report.methods import methods_of
@@ -24,6 +25,8 @@ MOST_ROWS = 50_000
 EVIDENCE_ROWS = 100
 EVIDENCE_PATHS = 3
 EVIDENCE_PAPERS = 5
+EVIDENCE_SEARCHED = 100
+"""How many of a pair's papers are read for a saved page, which has hundreds of pairs."""
 
 Leg = Literal["direct", "ab", "bc"]
 
@@ -138,7 +141,14 @@ def _data(section: Section, rows: pd.DataFrame) -> dict[str, object]:
         "counted": counted,
         "columns": columns,
         "weak": np.flatnonzero(section.is_weak[: len(rows)]).tolist(),
-    }
+    } | (_paths(rows) if command == "discover" else {})
+
+
+def _paths(rows: pd.DataFrame) -> dict[str, object]:
+    """Each row's B terms, as places in one list of their names."""
+    places: dict[str, int] = {}
+    paths = [[places.setdefault(name, len(places)) for name in via] for via in names_by_row(rows)]
+    return {"between": list(places), "paths": paths}
 
 
 def _where_shown(column: str, command: str) -> str:

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from itertools import chain
 from typing import NamedTuple
 
 from litrank.ingest.corpus.document import Document, blocks_of
-from litrank.terms.queries import Form, Phrase, Query, Symbol, things
-from litrank.terms.symbols import symbol_key, symbol_keys
-from litrank.terms.tokens import fold, searchable, token_spans
+from litrank.terms.matches import Block, Match, Matcher
+from litrank.terms.queries import Query
 
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z(\[])")
+_SENTENCE_END = re.compile(r"[.?!](\s+)(?=[A-Z(\[])")
 _MOST_SENTENCES = 3
-_MOST_PARTS = 5
 _CONTEXT_CHARACTERS = 300
 
 
@@ -25,108 +23,80 @@ class Piece(NamedTuple):
 BETWEEN_SENTENCES = Piece(" … ")
 
 
-class _Match(NamedTuple):
+class _Sentence(NamedTuple):
+    block: str
     start: int
     end: int
-    query: int
+    matches: list[Match]
+
+    @property
+    def queries(self) -> set[int]:
+        return {match.query for match in self.matches}
+
+    def pieces(self) -> list[Piece]:
+        block, at = self.block, max(self.start, self.matches[0].start - _CONTEXT_CHARACTERS)
+        pieces = []
+        for match in self.matches:  # Of overlapping matches, the later marks only what is left.
+            first, last = max(at, match.start), max(at, match.end)
+            pieces += [Piece(block[at:first]), Piece(block[first:last], match.query)]
+            at = last
+        return [*pieces, Piece(block[at : min(self.end, at + _CONTEXT_CHARACTERS)])]
 
 
-def passage(document: Document, queries: Sequence[Query], fields: Sequence[str]) -> list[Piece]:
-    """The sentences in which all queries match or, failing that, the first for each."""
-    wanted = [
-        (number, form)
-        for number, query in enumerate(queries)
-        for thing in things(query)
-        for name in thing.names
-        for form in name.forms
-    ]
-    sentences = [
-        sentence
-        for field in fields
-        for block in blocks_of(document, field)
-        for sentence in _sentences(
-            block,
-            sorted(
-                set(_matches(block, wanted)),
-                key=lambda match: (match.start, -match.end, match.query),
-            ),
-        )
-    ]
-    found = [{piece.query for piece in sentence} - {None} for sentence in sentences]
-    chosen = [at for at, matched in enumerate(found) if len(matched) == len(queries)]
-    if not chosen:
-        firsts = {number: at for at in reversed(range(len(found))) for number in found[at]}
-        chosen = sorted(set(firsts.values()))
-    joined = [
-        piece for at in chosen[:_MOST_SENTENCES] for piece in (BETWEEN_SENTENCES, *sentences[at])
-    ]
-    return joined[1:]
+class Passages:
+    """Finds some queries in the fields of one document after another."""
+
+    def __init__(self, queries: Sequence[Query], fields: Sequence[str]) -> None:
+        self._matchers = [Matcher(query, number) for number, query in enumerate(queries)]
+        self._fields = fields
+
+    def of(self, document: Document) -> list[Piece]:
+        """The sentences in which all queries match or, failing that, the first for each."""
+        together: list[_Sentence] = []
+        firsts: list[_Sentence] = []
+        seen: set[int] = set()
+        for sentence in self._sentences(document, needs_all=False):
+            queries = sentence.queries
+            if len(queries) == len(self._matchers):
+                together.append(sentence)
+                if len(together) == _MOST_SENTENCES:
+                    break
+            elif not queries <= seen:
+                firsts.append(sentence)
+                seen |= queries
+        chosen = together or firsts[:_MOST_SENTENCES]
+        return [piece for each in chosen for piece in (BETWEEN_SENTENCES, *each.pieces())][1:]
+
+    def has_all_in_a_sentence(self, document: Document) -> bool:
+        sentences = self._sentences(document, needs_all=True)
+        return any(len(sentence.queries) == len(self._matchers) for sentence in sentences)
+
+    def _sentences(self, document: Document, *, needs_all: bool) -> Iterator[_Sentence]:
+        """Those with a match. With `needs_all`, blocks that lack a query are passed over."""
+        for field in self._fields:
+            for text in blocks_of(document, field):
+                block = Block(text)
+                present = [matcher for matcher in self._matchers if matcher.may_be_in(block)]
+                if present and not (needs_all and len(present) < len(self._matchers)):
+                    matches = {match for matcher in present for match in matcher.find(block)}
+                    yield from _split(text, sorted(matches, key=_longest_first))
 
 
-def _matches(block: str, wanted: Sequence[tuple[int, Form]]) -> Iterator[_Match]:
-    folded = fold([block])
-    text = f" {' '.join(searchable(folded).decode().split())} "
-    phrases = {
-        (number, form.text)
-        for number, form in wanted
-        if isinstance(form, Phrase) and f" {form.text} ".removesuffix("* ") in text
-    }
-    symbols = {
-        (n, form.key.partition("=")[0].encode()) for n, form in wanted if isinstance(form, Symbol)
-    }
-    written = symbol_keys(folded) if symbols else set()
-    symbols = {(number, key) for number, key in symbols if key in written}
-    spans = list(token_spans(block)) if phrases or symbols else []
-    tokens = [token for token, _, _ in spans]
-    for number, phrase in phrases:
-        words = phrase.split()
-        for first in range(len(tokens) - len(words) + 1):
-            if words[0][0] == tokens[first][0] and all(
-                map(fnmatchcase, tokens[first : first + len(words)], words)
-            ):
-                yield _Match(spans[first][1], spans[first + len(words) - 1][2], number)
-    for number, key in symbols:
-        yield from (_Match(start, end, number) for start, end in _places(key, block, spans))
+def _longest_first(match: Match) -> tuple[int, int, int]:
+    return match.start, -match.end, match.query
 
 
-def _places(
-    key: bytes, block: str, spans: Sequence[tuple[str, int, int]]
-) -> Iterator[tuple[int, int]]:
-    """The shortest runs of tokens that write a symbol, as IL-6, hTERT, c-kit and BRCA1/2 do."""
-    text = key.decode()
-    near = [at for at, span in enumerate(spans) if text[:2] in span[0] or text[0] == span[0][0]]
-    firsts = sorted({max(0, at - back) for at in near for back in (0, 1)})
-    taken: set[int] = set()
-    for size in range(1, _MOST_PARTS + 1):
-        for first in firsts:
-            if first + size <= len(spans) and taken.isdisjoint(run := range(first, first + size)):
-                start, end = spans[first][1], spans[run[-1]][2]
-                written = block[start:end]
-                if written.islower() and written.replace(" ", "").isalpha():
-                    continue
-                folded = fold([written])
-                if key in symbol_keys(folded) or (folded.istitle() and symbol_key(folded) == key):
-                    taken.update(run)
-                    yield start, end
-
-
-def _sentences(block: str, matches: Sequence[_Match]) -> Iterator[list[Piece]]:
+def _split(block: str, matches: list[Match]) -> Iterator[_Sentence]:
     """The sentences that hold the matches. A match such as `St. John` is never cut."""
-    if not matches:
-        return
-    breaks = [
-        found.span()
-        for found in _SENTENCE_END.finditer(block)
-        if not any(match.start < found.start() < match.end for match in matches)
-    ]
-    starts = [0, *(end for _, end in breaks)]
-    ends = [*(start for start, _ in breaks), len(block)]
-    for start, end in zip(starts, ends, strict=True):
-        if inside := [match for match in matches if start <= match.start < end]:
-            at = max(start, inside[0].start - _CONTEXT_CHARACTERS)
-            pieces = []
-            for match in inside:  # Of overlapping matches, the later marks only what is left.
-                first, last = max(at, match.start), max(at, match.end)
-                pieces += [Piece(block[at:first]), Piece(block[first:last], match.query)]
-                at = last
-            yield [*pieces, Piece(block[at : min(end, at + _CONTEXT_CHARACTERS)])]
+    gaps = (found.span(1) for found in _SENTENCE_END.finditer(block))
+    start = taken = passed = reach = 0
+    for end, next_start in chain(gaps, [(len(block), len(block))]):
+        while passed < len(matches) and matches[passed].start < end:
+            reach = max(reach, matches[passed].end)
+            passed += 1
+        if reach <= end:
+            if taken < passed:
+                yield _Sentence(block, start, end, matches[taken:passed])
+            if passed == len(matches):
+                return
+            start, taken = next_start, passed

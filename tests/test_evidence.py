@@ -5,7 +5,9 @@ import rispy
 from samples import random_date
 
 import litrank
-from litrank.rank import evidence
+from litrank.ingest.corpus import writing
+from litrank.rank import best_papers, evidence
+from litrank.terms.passages import Passages
 
 # Where the two terms are, from the best evidence to the worst.
 PLACES = [
@@ -65,13 +67,30 @@ def test_the_best_need_no_title(index, records):
 
 
 def test_a_search_for_the_best_reads_a_bounded_number_of_papers(index, monkeypatch):
-    read, passage = [], evidence.passage
-    monkeypatch.setattr(evidence, "passage", lambda *given: read.append(1) or passage(*given))
+    read, test = [], Passages.has_all_in_a_sentence
+    monkeypatch.setattr(
+        Passages, "has_all_in_a_sentence", lambda *given: read.append(1) or test(*given)
+    )
     assert len(index.evidence("aspirin", "stroke", order="best", top=3)) == len(read) == 3
     read.clear()
     monkeypatch.setattr(evidence, "MOST_SEARCHED", 10)
     assert len(index.evidence("gave", "followed", order="best", top=3)) == 3
     assert len(read) == 10
+
+
+def test_the_best_of_very_many_papers_are_the_same(index, monkeypatch):
+    monkeypatch.setattr(evidence, "MOST_SEARCHED", 10)
+    expected = {top: index.evidence("aspirin", "stroke", order="best", top=top) for top in (3, 60)}
+    monkeypatch.setattr(best_papers, "_QUICK_TO_SORT", 0)
+    for top, papers in expected.items():
+        assert index.evidence("aspirin", "stroke", order="best", top=top).equals(papers)
+
+
+def test_papers_are_read_from_many_members(indexed, records, index, monkeypatch):
+    monkeypatch.setattr(writing, "_MEMBER_BYTES", 500)
+    found = litrank.evidence("trial", workspace=indexed(records, pmids=True))
+    assert found.equals(index.evidence("trial"))
+    assert set(found["id"]) == {each["id"] for each in records if each["title"] == "A trial"}
 
 
 def test_a_path_has_the_papers_of_both_legs(index):

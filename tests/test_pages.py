@@ -1,11 +1,14 @@
 """The pages in headless Chromium. The `page` fixture fails on any request or script error."""
 
 import json
+from itertools import permutations
 
+import pandas as pd
 import pytest
 
 import litrank
 from litrank.api import page_evidence
+from litrank.rank.via_column import joined, names_by_row
 from litrank.report import page as pages
 
 MARKUP = "</script><script>alert(1)</script><img src=x>"
@@ -207,6 +210,35 @@ def test_a_discovery_holds_both_legs(show, workspace):
     assert first_rows == [["12", "300", "312"], ["300", "100", "400"]]
     marks = legs.locator("article:first-child mark").all_text_contents()
     assert marks == ["Nanog", "stem cell", "SOX2", "stem cell"]
+
+
+@pytest.mark.parametrize("paths", [False, True])
+def test_a_b_term_may_contain_the_separator_of_its_column(show, workspace, paths):
+    via = ["a stem; cell", "cell"]
+    table = litrank.discover("NANOG", via, ["SOX2"], until=2004, paths=paths, workspace=workspace)
+    assert list(table["via"]) == (via if paths else ['"a stem; cell"; cell'])
+    row = opened(show(table), "SOX2")
+    row.locator(".leg").last.locator("article").first.wait_for()
+    titles = [f"NANOG → {name} → SOX2" for name in via[: 1 if paths else 2]]
+    assert row.locator("summary").all_text_contents()[:-1] == titles
+    marks = row.locator(".leg article:first-child mark").all_text_contents()
+    assert marks == ["Nanog", "a stem cell", "SOX2", "a stem cell"]
+
+
+def test_any_names_come_back_from_the_via_column():
+    names = ["a", "a; b", '"a" OR "b"', '"a; b" OR "c"', "b;", "; ", "a;b"]
+    lists = [[], *map(list, permutations(names, 3))]
+    assert names_by_row(pd.DataFrame({"via": map(joined, lists)})) == lists
+
+
+def test_a_page_reads_a_bounded_number_of_a_rows_papers(show, indexed, monkeypatch):
+    apart = [{"id": f"a{n}", "date": "2000", "abstract": "Fever. Quinine."} for n in range(6)]
+    folder = indexed([*apart, {"id": "b", "date": "2010", "abstract": "Quinine for fever."}])
+    table = litrank.rank("fever", ["quinine"], all=True, workspace=folder)
+    for searched in (7, 6):
+        monkeypatch.setattr(page_evidence, "EVIDENCE_SEARCHED", searched)
+        text = opened(show(table), "quinine").inner_text()
+        assert ("Quinine for fever" in text) == (searched == 7)
 
 
 def test_pages_show_the_best_papers_and_their_methods(show, indexed):

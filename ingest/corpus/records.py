@@ -1,7 +1,13 @@
 """Corpus files: JSONL in small gzip members, so that zcat reads all and a query only one."""
 
-from collections.abc import Callable
+import os
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from io import BytesIO
+from itertools import groupby
+from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
 import msgspec
@@ -16,9 +22,14 @@ from litrank.ingest.corpus.document import Deletion, Document, Skipped
 from litrank.ingest.corpus.keys import Numbers
 
 Record = Document | Deletion | Skipped
-
+Place = tuple[str, int]
+"""The name of a corpus file, and a row in it."""
 
 _OPEN_MEMBERS = 64
+_MOST_THREADS = 4
+_LEAST_ROWS_A_THREAD = 8
+_ROOM = 160_000
+"""Enough bytes for a usual member, so that its buffer need not grow while it is decompressed."""
 
 
 class OwnDocument(Document, gc=False):
@@ -34,15 +45,14 @@ class _File(NamedTuple):
 class _Member(NamedTuple):
     first_row: int
     lines: list[bytes]
-    decode: Callable[[bytes], Document]
 
 
 _DECODE, _DECODE_OWN = (msgspec.json.Decoder(kind).decode for kind in (Document, OwnDocument))
-_NO_MEMBER = _Member(0, [], _DECODE)
+_NO_MEMBER = _Member(0, [])
 
 
 class CorpusReader:
-    """Documents by corpus file and row. Reading rows in order decompresses each member once."""
+    """Documents by corpus file and row."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -50,34 +60,60 @@ class CorpusReader:
         self._recent: dict[str, _Member] = {}
 
     def read(self, name: str, row: int) -> Document:
-        first, lines, decode = self._recent.get(name, _NO_MEMBER)
+        """Reading rows in order decompresses each member once."""
+        first, lines = self._recent.get(name, _NO_MEMBER)
         if not 0 <= row - first < len(lines):
             if len(self._recent) > _OPEN_MEMBERS:
                 self._recent.clear()
-            first, lines, decode = self._recent[name] = self._read_member(name, row)
-        return decode(lines[row - first])
+            with self._open(name) as stream:
+                first, lines = self._recent[name] = self._read_member(name, stream, row)
+        return self._files[name].decode(lines[row - first])
 
-    def _read_member(self, name: str, row: int) -> _Member:
-        with self._open(name) as stream:
-            if name not in self._files:
-                rows, offsets = read_columns(self._workspace, name, "member_row", "member_offset")
-                is_own = read_manifest(self._workspace, name).source.kind == "own"
-                self._files[name] = _File(rows, offsets, _DECODE_OWN if is_own else _DECODE)
-            rows, offsets, decode = self._files[name]
-            member = int(rows.searchsorted(row, "right")) - 1
-            stream.seek(offsets[member])
-            compressed = stream.read(offsets[member + 1] - offsets[member])
+    def read_scattered(self, places: Iterable[Place]) -> dict[Place, Document]:
+        """Rows from anywhere in the corpus. Threads may share this method.
+
+        Nearly all of its time goes to decompressing, which runs on several cores.
+        """
+        ordered = sorted(set(places))
+        count = min(os.cpu_count() or 1, _MOST_THREADS, len(ordered) // _LEAST_ROWS_A_THREAD)
+        if count < 2:
+            return self._read_in_order(ordered)
+        size = -(-len(ordered) // count)
+        shares = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+        with ThreadPoolExecutor(count) as threads:
+            parts = threads.map(self._read_in_order, shares)
+            return {place: document for part in parts for place, document in part.items()}
+
+    def _read_in_order(self, places: Iterable[Place]) -> dict[Place, Document]:
+        documents = {}
+        for name, in_file in groupby(places, itemgetter(0)):
+            first, lines = _NO_MEMBER
+            with self._open(name) as stream:
+                for _, row in in_file:
+                    if row - first >= len(lines):
+                        first, lines = self._read_member(name, stream, row)
+                    documents[name, row] = self._files[name].decode(lines[row - first])
+        return documents
+
+    def _read_member(self, name: str, stream: BinaryIO, row: int) -> _Member:
+        if name not in self._files:
+            rows, offsets = read_columns(self._workspace, name, "member_row", "member_offset")
+            is_own = read_manifest(self._workspace, name).source.kind == "own"
+            self._files[name] = _File(rows, offsets, _DECODE_OWN if is_own else _DECODE)
+        rows, offsets, _ = self._files[name]
+        member = bisect_right(rows.data, row) - 1
+        start, end = offsets[member : member + 2].tolist()
         try:
-            lines = isal_zlib.decompress(compressed, GZIP).split(b"\n")[:-1]
+            text = isal_zlib.decompress(os.pread(stream.fileno(), end - start, start), GZIP, _ROOM)
         except INFLATE_ERROR:
             raise damaged(self._workspace, name, self._workspace.corpus / (name + ENDING)) from None
-        return _Member(int(rows[member]), lines, decode)
+        return _Member(int(rows[member]), BytesIO(text).readlines())  # Quicker than `split`.
 
     def _open(self, name: str) -> BinaryIO:
         # A build may move the file from the first folder to the second at any moment.
         for folder in (self._workspace.corpus, self._workspace.retired):
             with suppress(FileNotFoundError):
-                return (folder / f"{name}{ENDING}").open("rb")
+                return (folder / f"{name}{ENDING}").open("rb", buffering=0)
         raise DataError(
             f"{self._workspace.corpus / (name + ENDING)}: missing; put it back, "
             "or run `litrank index` to take its records out of the index"

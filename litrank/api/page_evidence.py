@@ -1,8 +1,8 @@
 """The papers behind a result's rows, from the index and the parsed question that made it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,12 +12,15 @@ from litrank.api.results import Asked
 from litrank.base.errors import DataError, collecting_notices
 from litrank.base.question import Order
 from litrank.index.scope import Scope
-from litrank.rank.evidence import find_evidence, with_all
+from litrank.rank.best_papers import Joint, documents_of_each
+from litrank.rank.evidence import MOST_SEARCHED, find_evidence
+from litrank.rank.via_column import names_by_row
 from litrank.report.destination import Provenance
 from litrank.report.page import (
     EVIDENCE_PAPERS,
     EVIDENCE_PATHS,
     EVIDENCE_ROWS,
+    EVIDENCE_SEARCHED,
     MOST_ROWS,
     Pair,
     Shared,
@@ -37,8 +40,7 @@ def evidence_for_page(
     if asked is None or not (pairs := list(_best_pairs(section))):
         return {}
     with _reading(section, asked, index) as reader:
-        found = {pair: reader.shared(pair, "best", 0, EVIDENCE_PAPERS) for pair in pairs}
-    return {pair: shared for pair, shared in found.items() if shared}
+        return reader.shared(pairs, "best", range(EVIDENCE_PAPERS), EVIDENCE_SEARCHED)
 
 
 def evidence_for_site(
@@ -53,7 +55,7 @@ def evidence_for_site(
     if (asked := _asked(section, provenance)) is None:
         return None
     with _reading(section, asked, index) as reader:
-        return reader.shared(pair, order, papers.start, papers.stop)
+        return reader.shared([pair], order, papers, MOST_SEARCHED).get(pair)
 
 
 def _asked(section: Section, provenance: Provenance) -> Asked | None:
@@ -66,8 +68,10 @@ def _best_pairs(section: Section) -> Iterator[Pair]:
     rows = rows.dropna(subset="target")
     if section.command == "discover":
         rows = rows.sort_values(["weak", "rank"], kind="stable")[:EVIDENCE_ROWS]
-        for place, via, joint in zip(rows.index, rows["via"], rows["joint_count"], strict=True):
-            for name in filter(None, via.split("; ")[:EVIDENCE_PATHS]):
+        for place, via, joint in zip(
+            rows.index, names_by_row(rows), rows["joint_count"], strict=True
+        ):
+            for name in via[:EVIDENCE_PATHS]:
                 yield from (Pair(place, "ab", name), Pair(place, "bc", name))
             if joint:
                 yield Pair(place)
@@ -94,33 +98,68 @@ def _reading(section: Section, asked: Asked, index: OpenIndex | None) -> Iterato
         yield _Reader(section.rows, asked, scope)
 
 
+class _Sought(NamedTuple):
+    """Rows that seek the same, as the paths through one B term do, share their papers."""
+
+    target: Query
+    key: Query
+    until: str | None
+
+
 class _Reader:
     def __init__(self, rows: pd.DataFrame, asked: Asked, scope: Scope) -> None:
         self._rows, self._asked, self._scope = rows, asked, scope
         self._finders = {role: _Finder(terms) for role, terms in asked.terms.items()}
-        self._found: dict[object, Shared] = {}
 
-    def shared(self, pair: Pair, order: Order, start: int, stop: int) -> Shared | None:
-        """None where the row does not say which terms it stands for."""
-        row = self._rows.iloc[pair.place]
-        target, key = self._queries(pair, row)
-        if not (target and key):
-            return None
-        is_timeline = "first_joint_year" in row and "year" in row
-        year = str(row["year"]) if is_timeline else None
-        if (known := (target, key, year, order, start, stop)) not in self._found:
-            scope = self._scope.in_window(None, year)
-            papers = with_all(scope, [target, key])
-            if pair.leg == "direct":
-                counts = [int(row.get(name, 0)) for name in _COUNTS]
-            else:
-                alone = scope.counts(Terms.searching([target, key])).tolist()
-                counts = [papers.total, *alone, scope.total]
-            if papers.total != counts[0]:
-                raise _changed(self._asked)
-            found = find_evidence(papers, [target, key], stop, order)
-            self._found[known] = Shared(counts, found[start:])
-        return self._found[known]
+    def shared(
+        self, pairs: Sequence[Pair], order: Order, papers: range, searched: int
+    ) -> dict[Pair, Shared]:
+        """A pair is left out where its row does not say which terms it stands for."""
+        sought: dict[Pair, _Sought] = {}
+        stated: dict[_Sought, list[int]] = {}
+        for pair in pairs:
+            row = self._rows.iloc[pair.place]
+            target, key = self._queries(pair, row)
+            if target and key:
+                is_timeline = "first_joint_year" in row and "year" in row
+                sought[pair] = _Sought(target, key, str(row["year"]) if is_timeline else None)
+                if pair.leg == "direct":
+                    stated[sought[pair]] = [int(row.get(name, 0)) for name in _COUNTS]
+        if not (joints := self._joints(dict.fromkeys(sought.values()))):
+            return {}
+        if any(len(joints[each].numbers) != counts[0] for each, counts in stated.items()):
+            raise _changed(self._asked)
+        counts = stated | self._counts({s: joints[s] for s in joints if s not in stated})
+        found = find_evidence(self._scope, list(joints.values()), papers.stop, order, searched)
+        shared = {
+            each: Shared(counts[each], evidence[papers.start :])
+            for each, evidence in zip(joints, found, strict=True)
+        }
+        return {pair: shared[each] for pair, each in sought.items()}
+
+    def _joints(self, sought: Iterable[_Sought]) -> dict[_Sought, Joint]:
+        """All targets of one key phrase and year are searched together."""
+        groups: dict[tuple[Query, str | None], list[Query]] = {}
+        for target, key, until in sought:
+            groups.setdefault((key, until), []).append(target)
+        joints = {}
+        for (key, until), targets in groups.items():
+            found = documents_of_each(self._scope.in_window(None, until).matching(key), targets)
+            for target, numbers in zip(targets, found, strict=True):
+                joints[_Sought(target, key, until)] = Joint((target, key), numbers)
+        return joints
+
+    def _counts(self, legs: Mapping[_Sought, Joint]) -> dict[_Sought, list[int]]:
+        """The counts of the legs of paths, which their rows do not give."""
+        if not legs:
+            return {}
+        queries = list({query: None for joint in legs.values() for query in joint.queries})
+        sizes = self._scope.counts(Terms.searching(queries)).tolist()
+        alone, total = dict(zip(queries, sizes, strict=True)), self._scope.total
+        return {
+            leg: [len(joint.numbers), alone[leg.target], alone[leg.key], total]
+            for leg, joint in legs.items()
+        }
 
     def _queries(self, pair: Pair, row: "pd.Series[Any]") -> tuple[Query | None, Query | None]:
         """The pair's target and key phrase. B is the target of A, and the key phrase of C."""

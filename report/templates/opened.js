@@ -129,7 +129,7 @@ function openedRow(data, place, server) {
 
   if (data.command !== "discover") return [direct()];
   const source = shortened(key);
-  const paths = (value("via") ?? "").split("; ").filter(Boolean).map((via, position) =>
+  const paths = data.paths[place].map((at) => data.between[at]).map((via, position) =>
     path(`${source} → ${via} → ${target}`, !position, () => [
       leg("ab", via, [via, key], `Step 1: ${source} (A) with ${via} (B)`),
       leg("bc", via, [target, via], `Step 2: ${via} (B) with ${target} (C)`),

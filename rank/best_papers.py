@@ -1,0 +1,105 @@
+"""The best papers of some terms: those with all of the terms in a title, or in one sentence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from litrank.index.scope import Scope
+from litrank.index.search import Searcher
+from litrank.index.sets import Mask, Positions
+from litrank.ingest.corpus.document import Document
+from litrank.terms.parsed import Terms
+from litrank.terms.passages import Passages
+from litrank.terms.queries import Query
+
+_LARGEST_BATCH = 1_000
+_QUICK_TO_SORT = 20_000
+
+
+@dataclass(frozen=True)
+class Joint:
+    """Some queries, and the papers that match them all."""
+
+    queries: tuple[Query, ...]
+    numbers: Positions
+    """In ascending order."""
+
+
+def documents_of_each(scope: Scope, queries: Sequence[Query]) -> list[Positions]:
+    """For each query, its documents in ascending order. One search serves them all."""
+    parts: list[list[Positions]] = [[np.empty(0, np.int32)] for _ in queries]
+    for block in scope.blocks(Terms.searching(queries)):
+        sets = block.sets.within(scope.mask[block.span])
+        for row, position in enumerate(block.positions.tolist()):
+            parts[position].append(sets[row] + block.span.start)
+    return [np.sort(np.concatenate(each), kind="stable") for each in parts]
+
+
+def mask_of(searcher: Searcher, sets: Sequence[Positions]) -> Mask:
+    mask = np.zeros(searcher.size, bool)
+    for numbers in sets:
+        mask[numbers] = True
+    return mask
+
+
+def best_papers(
+    scope: Scope, joints: Sequence[Joint], top: int, searched: int
+) -> Iterator[list[Document]]:
+    """For each joint, the papers with all terms in one sentence, and then the others.
+
+    The index knows titles but not sentences. Papers are therefore read until enough are found,
+    and those whose titles have the most terms are read first. The search ends after `searched`.
+    """
+    limit = max(top, searched)
+    for joint, numbers in zip(joints, _titles_first(scope, joints, limit), strict=True):
+        has_all_in_a_sentence = Passages(joint.queries, scope.fields).has_all_in_a_sentence
+        together: list[Document] = []
+        apart: list[Document] = []
+        for paper in in_batches(scope.searcher, numbers, top):
+            (together if has_all_in_a_sentence(paper) else apart).append(paper)
+            if len(together) == top:
+                break
+        yield (together + apart)[:top]
+
+
+def in_batches(searcher: Searcher, numbers: Positions, size: int) -> Iterator[Document]:
+    """The batches grow, so that a caller who stops early has had few papers read in vain."""
+    start = 0
+    while start < len(numbers):
+        size = min(size, _LARGEST_BATCH)
+        yield from searcher.documents(numbers[start : start + size])
+        start, size = start + size, 2 * size
+
+
+def _titles_first(scope: Scope, joints: Sequence[Joint], limit: int) -> list[Positions]:
+    """The papers whose titles have all terms, some, and none. Each group starts at its earliest."""
+    searcher = scope.searcher
+    candidates = []
+    for joint, groups in zip(joints, _title_groups(scope, joints), strict=True):
+        numbers = joint.numbers
+        if len(numbers) > max(limit, _QUICK_TO_SORT):
+            keys = groups << 32 | searcher.dates[numbers]
+            kept = keys <= np.partition(keys, limit)[limit]
+            numbers, groups = numbers[kept], groups[kept]
+        candidates.append((numbers, groups))
+    by_date = searcher.earliest(mask_of(searcher, [numbers for numbers, _ in candidates]))
+    places = np.argsort(by_date)
+    ascending = by_date[places]
+    return [
+        numbers[np.lexsort((places[ascending.searchsorted(numbers)], groups))[:limit]]
+        for numbers, groups in candidates
+    ]
+
+
+def _title_groups(scope: Scope, joints: Sequence[Joint]) -> Iterator[Positions]:
+    """For each joint's papers: 0 where the title has all terms, 1 for some, and 2 for none."""
+    titled: dict[Query, Positions] = {}
+    if "title" in scope.fields:
+        queries = list({query: None for joint in joints for query in joint.queries})
+        mask = mask_of(scope.searcher, [joint.numbers for joint in joints])
+        titles = replace(scope, fields=("title",), mask=mask)
+        titled.update(zip(queries, documents_of_each(titles, queries), strict=True))
+    for joint in joints:
+        found = np.array([np.isin(joint.numbers, titled.get(query, ())) for query in joint.queries])
+        yield np.select([found.all(axis=0), found.any(axis=0)], [0, 1], 2)
