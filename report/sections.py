@@ -97,7 +97,8 @@ class Section:
                 f"every target, significant at {threshold}" if options["all"] else threshold
             )
         if options.get("sort", "ratio") != "ratio":
-            facts.append(f"sorted by {options['sort']}")
+            ordered = "B terms chosen" if self.command == "discover" else "sorted"
+            facts.append(f"{ordered} by {options['sort']}")
         facts += [
             f"with {name}" for name in ("symbols", "plurals", "synonyms") if options.get(name)
         ]

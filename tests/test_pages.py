@@ -69,6 +69,22 @@ def test_markup_stays_text(show, workspace):
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 1)
 
 
+def test_a_papers_own_asterisks_stay_text(show, indexed):
+    text = "Rates of 5** vs 7** (**p<0.01, ****p<0.0001) in stem cell lines, 2**3"
+    folder = indexed([{"id": "1", "abstract": text}])
+    passage = show(litrank.evidence("stem cell", "cell lines", workspace=folder)).locator(
+        "td.passage"
+    )
+    assert passage.inner_text() == text
+    assert "".join(passage.locator("mark").all_text_contents()) == "stem cell lines"
+
+
+def test_a_column_of_the_users_keeps_its_small_numbers(show, workspace):
+    genes = pd.DataFrame({"gene": ["NANOG"], "mean_count": [0.0002], "read_count": [12000]})
+    page = show(litrank.rank("stem cell", genes, workspace=workspace))
+    assert page.locator(".row td").all_text_contents()[-2:] == ["2.0e-04", "12,000"]
+
+
 def test_sorting_and_filtering(show, workspace):
     table = litrank.rank("stem cell", GENES, until=2004, literal=True, workspace=workspace)
     assert list(table["p_value"]).count(0) == 2
@@ -202,7 +218,9 @@ def test_a_timeline_holds_the_papers_of_each_year(show, workspace):
 
 
 def test_a_discovery_holds_both_legs(show, workspace):
-    page = show(litrank.discover("NANOG", ["stem cell"], ["SOX2"], until=2004, workspace=workspace))
+    options = {"until": 2004, "sort": "skim", "workspace": workspace}
+    page = show(litrank.discover("NANOG", ["stem cell"], ["SOX2"], **options))
+    assert "B terms chosen by skim" in page.locator("h1 + .about").inner_text()
     assert "A is “NANOG”" in page.locator(".introduction").inner_text()
     legs = opened(page, "SOX2").locator(".leg")
     legs.last.locator("article").first.wait_for()

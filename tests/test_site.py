@@ -177,6 +177,12 @@ def test_with_no_list_terms_are_suggested(site):
 
 
 @pytest.mark.parametrize("site", [1280], indirect=True)
+def test_the_count_of_a_key_phrase_takes_in_its_synonyms(site):
+    site.goto("/#rank?key_phrase=trastuzumab&targets=drugs&synonyms=drugs")
+    expect(site.locator("form .count")).to_have_text("25 papers name it")
+
+
+@pytest.mark.parametrize("site", [1280], indirect=True)
 def test_an_error_names_the_field(site):
     site.goto("/#rank?key_phrase=bone&targets=drugs&until=<b>soon")
     expect(site.get_by_role("alert")).to_contain_text("“Until: <b>soon”")

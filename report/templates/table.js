@@ -1,6 +1,8 @@
 // Only the rows in view become elements, so 19,000 targets sort and filter at once.
 const ROWS_AT_ONCE = 100;
 const PAPER_ADDRESS = /^https:\/\/((pubmed|pmc)\.ncbi\.nlm\.nih\.gov|doi\.org)\//;
+// A match is whole words between `**`, or goes on from the match before it. Other asterisks are text.
+const MARKED = /(?:(?<=\*\*)\*\*|\*\*(?=[\p{L}\p{N}∆]))((?:[^*]|\*(?!\*))*[\p{L}\p{N}\p{M}∆])\*\*/u;
 const STYLED_COLUMNS = ["target", "key_phrase", "via", "date", "title", "passage"];
 const GROUPS = { key_phrase: "All key phrases", year: "All years" };
 const byText = new Intl.Collator("en", { numeric: true }).compare;
@@ -13,9 +15,9 @@ function cellContent(data, column, place) {
     return [text, make("p", { className: "about" }, ["author", "journal", "doi"].map(cited).filter(Boolean).join(" · "))];
   }
   if (column.name === "known") return [text === "yes" ? text : ""];
-  if (column.name.endsWith("_count") && column.number && text) return [number(+text)];
+  if (column.name.endsWith("_count") && column.number && /^\d+$/.test(text)) return [number(+text)];
   if (column.name !== "passage") return [text];
-  return text.split("**").map((piece, n) => (n % 2 ? make("mark", {}, piece) : piece));
+  return text.split(MARKED).map((piece, n) => (n % 2 ? make("mark", {}, piece) : piece));
 }
 
 function cell(tag, column, ...children) {

@@ -41,7 +41,7 @@ function listControl(field, value) {
     if (source.value === PASTE) return text.value ? { text: text.value } : undefined;
     if (source.value !== UPLOAD) return source.value || undefined;
     const [chosenFile] = file.files;
-    if (chosenFile) uploaded = await (await post("api/lists?file=" + encodeURIComponent(chosenFile.name), chosenFile)).json();
+    if (chosenFile) uploaded ??= await (await post("api/lists?file=" + encodeURIComponent(chosenFile.name), chosenFile)).json();
     return uploaded;
   }
   return { elements: [source, text, file, about], read };

@@ -1,6 +1,6 @@
 // The address is the only state: the form writes it, and `follow` shows what it says.
 const FORMAT_NAMES = { xlsx: "Excel", html: "Web page", table: "Text", "provenance.json": "Provenance" };
-const COUNTING_OPTIONS = ["since", "until", "fields", "exclude", "within", "literal", "plurals", "without"];
+const COUNTING_OPTIONS = ["since", "until", "fields", "exclude", "within", "literal", "plurals", "synonyms", "without"];
 const TYPING_PAUSE_MS = 250;
 const element = (id) => document.getElementById(id);
 const shown = { form: null, controls: [], address: null, showTerm: null, plot: null };
