@@ -59,6 +59,13 @@ def test_pmc_ids_that_give_nothing(tmp_path, text, cause):
         download("pmc", ids="ids.txt")
 
 
+def test_a_tilde_is_the_home_folder(mirror, tmp_path, monkeypatch):
+    mirror.add_pmc("PMC1", article("text"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "ids.txt").write_text("PMC1")
+    assert download("pmc", ids="~/ids.txt", to="~/papers") == tmp_path / "papers"
+
+
 def test_pmc_from_a_plain_directory_listing(mirror, tmp_path):
     mirror.add_pmc("PMC1", article("text"), 2)
     mirror.files["/pmc/"] = b'<a href="PMC1.2/">PMC1.2/</a> <a href="PMC11.3/">PMC11.3/</a>'

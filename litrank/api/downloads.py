@@ -40,9 +40,9 @@ def download(
 
     _check_options(what, ids is not None, limit)
     url = _address(what, mirror or os.environ.get("LITRANK_MIRROR"))
-    pmcids = [] if ids is None else pmc.read_pmcids(Path(ids))
+    pmcids = [] if ids is None else pmc.read_pmcids(Path(ids).expanduser())
     if to is not None:
-        folder = Path(to)
+        folder = Path(to).expanduser()
     else:
         folder = (
             Workspace.at(workspace).vocabularies if what in VOCABULARIES else Path("data", what)
