@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from litrank.base.errors import notice
+from litrank.base.errors import collecting_notices, notice
 from litrank.base.question import Question
 from litrank.index.scope import Scope
 from litrank.rank.kinderminer import rank_targets
@@ -88,7 +88,9 @@ def _paths(scope: Scope, chain: Chain, question: Question) -> pd.DataFrame:
     if len(first):
         every = Question(p_value=question.p_value, all=question.all and chain.paths)
         kept = via.take(positions(first, "item"))
-        second = rank_targets(scope, chain.targets, kept, every)
+        # A target that is also a B term is still ranked, through the other B terms.
+        with collecting_notices(quiet=True):
+            second = rank_targets(scope, chain.targets, kept, every)
         if chain.paths:
             add_matched_as(
                 first, via, positions(first, "key"), with_key_phrases(scope, chain.source)

@@ -109,6 +109,8 @@ def test_the_score_of_a_chain_is_the_sum_of_its_weaker_legs(workspace):
             expected[target] += min(legs)
     found = litrank.discover("t0w0", THEMES, THEMES, p_value=0.05, workspace=workspace)
     assert len(expected) > 3
+    # The B terms are among the targets, and only A is left out of the result.
+    assert found.attrs["provenance"]["notices"][-1].endswith("as the key phrase: t0w0")
     assert dict(zip(found["target"], found["score"], strict=True)) == pytest.approx(expected)
 
 
