@@ -33,11 +33,11 @@ demo: demo-data
 	$(BIN)/litrank rank hypoglycemia --targets demo/drugs.txt --until 1979 --top 10 --format table
 	$(BIN)/litrank reproduce demo/*.toml --format table
 
-demo-data: data/demo/fetched
+# This file is the last that demo/fetch.py writes.
+demo-data: data/demo/pubmed21n1298.xml.gz
 
-data/demo/fetched: | .venv/installed
+data/demo/pubmed21n1298.xml.gz: | .venv/installed
 	$(BIN)/python demo/fetch.py data/demo
-	@touch $@
 
 download: install
 	$(BIN)/litrank download pubmed --to "$${BASELINE:-data/pubmed}"
@@ -54,17 +54,22 @@ lists: install
 reproduce: lists
 	@mkdir -p results
 	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" --format table
-	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" -o results/reproduce.html 2>/dev/null
+	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" -o results/reproduce.html 2>results/reproduce.log \
+		|| { cat results/reproduce.log >&2; exit 1; }
 
 # The demo's workspace is served where there is no other.
+ifeq ($(LITRANK_WORKSPACE)$(wildcard workspace),workspace)
+serve: export LITRANK_WORKSPACE := build/demo
+serve: demo-data
+	$(BIN)/litrank index data/demo
+	@mkdir -p build/demo/vocabularies
+	cp demo/drugs.txt build/demo/vocabularies/demo-drugs.txt
+	$(BIN)/litrank serve $(OPTIONS)
+else
+serve:
+	$(BIN)/litrank serve $(OPTIONS)
+endif
 serve: install
-	@set -e; if [ "$$LITRANK_WORKSPACE" = workspace ] && [ ! -e workspace ]; then \
-		export LITRANK_WORKSPACE=build/demo; \
-		$(MAKE) --quiet demo-data; \
-		$(BIN)/litrank index data/demo; \
-		mkdir -p build/demo/vocabularies; \
-		cp demo/drugs.txt build/demo/vocabularies/demo-drugs.txt; \
-	fi; exec $(BIN)/litrank serve $(OPTIONS)
 
 cluster: .venv/with-cluster
 

@@ -56,7 +56,6 @@ def clone(tmp_path_factory, nlm_files):
     for name in ("Makefile", "pyproject.toml"):
         shutil.copy2(ROOT / name, folder)
     shutil.copytree(nlm_files, folder / "data" / "demo")
-    (folder / "data" / "demo" / "fetched").touch()
     (folder / ".venv").mkdir()
     for name in ("bin", "lib", "pyvenv.cfg"):
         (folder / ".venv" / name).symlink_to(Path(sys.prefix, name))
@@ -87,6 +86,9 @@ def test_the_commands_of_a_page_run(path, clone, mirror, tmp_path):
         check=False,
     )
     assert result.returncode == 0, result.stderr[-3000:]
+    if path.name == "serving.md":
+        assert '{"count":106,' in result.stdout
+        assert '"target":"remdesivir"' in result.stdout
     if path.name == "guide.md":
         # The guide fetches two of the three files, and the README, if it ran first, all of them.
         assert re.search(r"\n1\tIL13\t(40\t40\t40\t240|60\t60\t60\t360)\t", result.stdout)
