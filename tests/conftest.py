@@ -2,6 +2,7 @@ import json
 import logging
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +13,11 @@ import litrank
 from litrank.commands.main import main
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_configure():
+    # A background job ignores Ctrl-C, and would hand that on to the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -62,10 +62,7 @@ def build(tmp_path_factory):
 @contextmanager
 def running(command):
     """A process in a group of its own, which must be empty soon after the block."""
-    # A background job ignores Ctrl-C, and would hand that on to the command.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    signal.signal(signal.SIGINT, before)
     try:
         yield process
         process.wait(120)

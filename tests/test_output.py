@@ -6,6 +6,7 @@ import json
 import os
 import pty
 import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -146,7 +147,7 @@ def test_empty_results_are_written_in_every_format(workspace, tmp_path):
         assert "No target is" in (tmp_path / "svg").read_text()
 
 
-def test_another_process_place_and_locale_give_the_same_bytes(workspace, program, tmp_path):
+def test_another_process_place_and_locale_give_the_same_bytes(workspace, tmp_path):
     script = (
         "import litrank\n"
         f"table = litrank.rank('stem cell', {TARGETS!a}, workspace={str(workspace)!a})\n"
@@ -154,10 +155,9 @@ def test_another_process_place_and_locale_give_the_same_bytes(workspace, program
     )
     for folder in ("here", "there"):
         (tmp_path / folder).mkdir()
-    python = program[0].removesuffix("litrank") + "python"
     other = {"TZ": "Asia/Tokyo", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     subprocess.run(
-        [python, "-c", script], cwd=tmp_path / "there", env=os.environ | other, check=True
+        [sys.executable, "-c", script], cwd=tmp_path / "there", env=os.environ | other, check=True
     )
     result = litrank.rank("stem cell", TARGETS, workspace=workspace)
     for format in FORMATS:

@@ -1,3 +1,4 @@
+import datetime
 import io
 import random
 import re
@@ -176,7 +177,7 @@ def test_a_text_node_over_10_mb_is_read():
 
 
 def test_any_text_gives_a_real_date_or_none():
-    rng = random.Random(1)
+    rng, found = random.Random(1), set()
     pieces = [
         "2004",
         "1865",
@@ -196,7 +197,11 @@ def test_any_text_gives_a_real_date_or_none():
     for _ in range(5000):
         parts = ["".join(rng.choices(pieces, k=rng.randrange(5))) for _ in range(3)]
         for date in (dates.from_text(" ".join(parts)), dates.from_parts(*parts)):
-            assert date is None or re.fullmatch(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?", date, re.ASCII)
+            if date is not None:
+                found.add(date)
+    assert {len(date) for date in found} == {4, 7, 10}
+    for date in found:
+        assert datetime.date.fromisoformat((date + "-01-01")[:10]).isoformat().startswith(date)
 
 
 def test_text_is_whole_and_only_the_papers_own():

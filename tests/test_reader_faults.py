@@ -31,7 +31,7 @@ def counts(path, folder, *terms, **options):
         ("19-ecollection.xml", {"until": "2013-01-25"}, 1, {"quagga": 1}),
         ("20-scoping.xml", {"exclude": "reviews"}, 2, {"zebra": 0}),
         ("21-scanned", {}, 1, {"hypoglycemia": 1, "tolbutamide": 0, "stem cell": 0, "cell": 1}),
-        ("22-meeting", {}, 4, {"dugong": 1, "narwhal": 1, "beluga": 1, "narwhal&beluga": 0}),
+        ("22-meeting", {}, 4, {"dugong": 1, "narwhal": 1, "beluga": 1, "narwhal AND beluga": 0}),
         ("23-prefix", {}, 2, {"good article": 1, "plain words": 1}),
     ],
 )
