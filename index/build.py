@@ -113,8 +113,13 @@ def _build_parts(workspace: Workspace, staged: Sequence[_Staged], workers: Worke
     brief = not (small or workers.remote) and size < _SMALL_BYTES * workers.count
     tasks = [partial(each.build, brief=brief) for each in missing]
     with progress_bar("index", sum(each.records for each in missing), " records") as bar:
-        for _ in workers.run(tasks, small=small):
+        unfinished = len(tasks)
+        for finished in workers.run(tasks, small=small):
             bar.update(sum(map(_records_done, missing)) - bar.n)
+            unfinished -= len(finished)
+            if unfinished < workers.count:  # An idle core starts the Java that will publish.
+                with using_lucene(workspace.index, RESUME):
+                    lucene("index.IndexWriter")
 
 
 def _records_done(staged: _Staged) -> int:

@@ -4,8 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise, starmap
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +12,14 @@ from numpy.typing import NDArray
 
 from litrank.base.errors import DataError
 from litrank.base.files import partial_path
+from litrank.base.garbage import without_garbage_collection
 from litrank.base.workspace import Workspace
 from litrank.index import java
 from litrank.index.java import lucene, open_directory, open_reader, using_lucene
 from litrank.index.schema import DocumentWriter
 from litrank.index.segments import segments_of
 from litrank.index.word_pairs import PairCollector
+from litrank.ingest.corpus.document import Document
 from litrank.ingest.corpus.records import CorpusReader
 from litrank.ingest.corpus.resolve import merge
 from litrank.terms.tokens import MAX_TOKEN_BYTES
@@ -28,6 +29,7 @@ TICK_RECORDS = 500
 
 _PART_BYTES = 1_500_000_000
 _LEAST_PART_BYTES = 20_000_000
+_BATCH_BYTES = 2_000_000
 _MOST_BUFFER = 1 << 30
 
 
@@ -54,9 +56,9 @@ class Part:
             return
         buffer = min(_MOST_BUFFER, self.memory // 3)
         heap = min(self.memory * 2 // 3, 4 << 30)
+        compiler = ["-XX:TieredStopAtLevel=1"] if brief else []
         # Indexing reaches all over a large heap, where huge pages save a fifth of the time.
-        tuning = "-XX:TieredStopAtLevel=1" if brief else "-XX:+UseTransparentHugePages"
-        java.start(f"-Xmx{heap >> 20}m", tuning)
+        java.start(f"-Xmx{heap >> 20}m", "-XX:+UseTransparentHugePages", *compiler)
         partial = partial_path(self.workspace.staging)
         try:
             with using_lucene(self.workspace.staging, RESUME):
@@ -77,7 +79,8 @@ class Part:
         writer = lucene("index.IndexWriter")(open_directory(path), config)
         try:
             pairs = PairCollector(int(self.plan["size"].sum()))
-            papers = self._add_papers(DocumentWriter(writer, pairs))
+            with without_garbage_collection():
+                papers = self._add_papers(DocumentWriter(writer, pairs))
             writer.commit()
             reader = open_reader(open_directory(path))
             pairs.write(path, [segment.id for segment in segments_of(reader)])
@@ -88,23 +91,25 @@ class Part:
             writer.rollback()
 
     def _add_papers(self, writer: DocumentWriter) -> int:
-        reader = CorpusReader(self.workspace)
-        rows = (
-            row
-            for start in range(0, len(self.plan), 4096)
-            for row in self.plan[start : start + 4096].tolist()
-        )
-        papers = 0
+        read, files = CorpusReader(self.workspace).read, self.files
+        batches = max(1, int(self.plan["size"].sum()) // _BATCH_BYTES)
+        added = 0
         with self.ticks.open("wb", buffering=0) as ticks:
-            for papers, (paper, records) in enumerate(groupby(rows, itemgetter(0)), 1):
-                places = [(self.files[file], row) for _, file, row, _ in records]
-                document = merge(paper, [reader.read(*place) for place in places])
-                stored = str(paper) + "".join([f" {name} {row}" for name, row in places])
-                writer.add(document, paper, stored)
-                if papers % TICK_RECORDS == 0:
-                    ticks.write(b".")
-        writer.flush()
-        return papers
+            for batch in _divided(self.plan, batches):
+                records: dict[int, list[Document]] = {}
+                places = []
+                for paper, file, row, _ in batch.tolist():
+                    if paper in records:
+                        records[paper].append(read(files[file], row))
+                        places.append(f" {files[file]} {row}")
+                    else:
+                        records[paper] = [read(files[file], row)]
+                        places.append(f"\n{paper} {files[file]} {row}")
+                documents = list(starmap(merge, records.items()))
+                writer.add(documents, list(records), "".join(places)[1:])
+                added += len(documents)
+                ticks.write(b"." * (added // TICK_RECORDS - ticks.tell()))
+        return added
 
 
 def split_into_parts(
@@ -113,17 +118,22 @@ def split_into_parts(
     """Parts of equal size, as many for each worker, so that all finish together."""
     if not len(plan):
         return []
-    ends = np.cumsum(plan["size"], dtype=np.int64)
-    total = int(ends[-1])
+    total = int(plan["size"].sum())
     count = min(workers * -(-total // (workers * _PART_BYTES)), max(1, total // _LEAST_PART_BYTES))
+    parts = []
+    for piece in _divided(plan, count):
+        digest = hashlib.sha256(" ".join(files).encode())
+        digest.update(piece.data)
+        parts.append(Part(workspace, digest.hexdigest()[:32], piece, files, memory))
+    return parts
+
+
+def _divided(plan: NDArray[np.void], count: int) -> list[NDArray[np.void]]:
+    """Up to so many pieces, of about equal bytes. The records of a paper stay together."""
+    ends = np.cumsum(plan["size"], dtype=np.int64)
     cuts = {0, len(plan)}
-    for cut in ends.searchsorted(np.arange(1, count) * (total // count)):
+    for cut in ends.searchsorted(np.arange(1, count) * (int(ends[-1]) // count)):
         while 0 < cut < len(plan) and plan["paper"][cut] == plan["paper"][cut - 1]:
             cut += 1
         cuts.add(int(cut))
-    parts = []
-    for start, end in pairwise(sorted(cuts)):
-        digest = hashlib.sha256(" ".join(files).encode())
-        digest.update(plan[start:end].data)
-        parts.append(Part(workspace, digest.hexdigest()[:32], plan[start:end], files, memory))
-    return parts
+    return [plan[start:end] for start, end in pairwise(sorted(cuts))]

@@ -5,21 +5,23 @@ A default search is thus one plain phrase query, and a search in fewer fields ke
 """
 
 import zlib
+from collections.abc import Sequence
+from itertools import compress, count
+from operator import attrgetter
 
-from litrank.base.fields import KINDS
+from litrank.base.fields import FIELDS, KINDS
 from litrank.base.periods import date_number
 from litrank.index.handles import bound, chain, handles, method, repeated
 from litrank.index.java import Java, java, java_texts, lucene
 from litrank.index.word_pairs import PairCollector
 from litrank.ingest.corpus.document import PMID_LIMIT, Document
 from litrank.terms.symbols import symbol_tags
-from litrank.terms.tokens import fold, searchable
+from litrank.terms.tokens import all_folded, all_searchable
 
 SECTION_MARKS = ("#", "$")
 UNDATED = 99990000
 DATE_SHIFT = 36
 
-_BATCH_BYTES, _ROW_BYTES = 2_000_000, 200
 _CONTENTS = b"%%b %b %%b %b %%b" % tuple(mark.encode() for mark in SECTION_MARKS)
 
 
@@ -36,8 +38,6 @@ class DocumentWriter:
 
     def __init__(self, writer: Java, pairs: PairCollector) -> None:
         self._pairs = pairs
-        self._rows: list[tuple[bytes, ...]] = []
-        self._bytes = 0
         positions = "DOCS_AND_FREQS_AND_POSITIONS"
         texts = [
             _field("contents", positions, tokenized=True),
@@ -63,47 +63,32 @@ class DocumentWriter:
         add = method(lucene("index.IndexWriter"), "addDocument", "Iterable")
         self._add = handles().dropReturn(bound(add, 0, writer, document))
 
-    def add(self, document: Document, paper: int, places: str) -> None:
-        blocks = (
-            (document.title,),
-            document.abstract,
-            document.body,
-            document.keywords,
-            document.mesh,
-        )
-        texts = list(map(fold, blocks))
-        title, abstract, body, keywords, mesh = map(searchable, texts)
-        contents = _CONTENTS % (title, abstract, body)
-        kinds = [kind.encode() for kind in KINDS.values() if getattr(document, kind)]
-        self._rows.append(
-            (
-                contents,
-                keywords,
-                mesh,
-                b" ".join([*kinds, symbol_tags(texts)]),
-                b" ".join(document.id[:1000].encode().splitlines()),
-                (document.date or "-").encode(),
-                places.encode(),
-                b"%d" % paper,
-                b"%d" % _order(document, paper),
-            )
-        )
-        self._bytes += len(contents) + _ROW_BYTES
-        if self._bytes > _BATCH_BYTES:
-            self.flush()
-
-    def flush(self) -> None:
-        if not self._rows:
-            return
-        columns = [b"\n".join(column) for column in zip(*self._rows, strict=True)]
-        self._pairs.add(columns[0])
+    def add(self, documents: Sequence[Document], papers: Sequence[int], places: str) -> None:
+        """Add one batch. `places` has a line for each paper."""
+        texts = [all_folded([(document.title,) for document in documents])]
+        texts += [all_folded(map(attrgetter(field), documents)) for field in FIELDS[1:]]
+        *sections, keywords, mesh = map(all_searchable, texts)
+        contents = b"\n".join(map(_CONTENTS.__mod__, zip(*sections, strict=True)))
+        self._pairs.add(contents)
+        tags = symbol_tags(texts)
+        for kind in KINDS.values():
+            for number in compress(count(), map(attrgetter(kind), documents)):
+                tags[number] += b" " + kind.encode()
+        columns = [
+            contents.decode(),
+            *(b"\n".join(column).decode() for column in (keywords, mesh, tags)),
+            b"\n".join([b" ".join(d.id[:1000].encode().splitlines()) for d in documents]).decode(),
+            "\n".join([document.date or "-" for document in documents]),
+            places,
+            "\n".join(map(str, papers)),
+            "\n".join(map(str, map(_order, documents, papers))),
+        ]
         next_value = method(java("java.util.Iterator"), "next")
         step = self._add
         for setter, column in zip(self._setters, columns, strict=True):
-            values = bound(next_value, 0, java_texts([column.decode()]).iterator())
+            values = bound(next_value, 0, java_texts([column]).iterator())
             step = handles().foldArguments(step, chain(values, setter))
-        repeated(step, len(self._rows)).invokeWithArguments(java("java.util.ArrayList")())
-        self._rows, self._bytes = [], 0
+        repeated(step, len(papers)).invokeWithArguments(java("java.util.ArrayList")())
 
 
 def _order(document: Document, paper: int) -> int:

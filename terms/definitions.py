@@ -5,11 +5,12 @@ Definitions in Biomedical Text.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from litrank.terms.tokens import GREEK_NAMES
 
+_BRACKET = ord("(")
 _IN_BRACKETS = re.compile(rb"\((?=[a-z0-9-]*[A-Z])([A-Za-z0-9][A-Za-z0-9-]{1,9})[);,]")
 _LETTERS_A_CHARACTER = 14
 _LONG_WORD = re.compile(rb"[a-z]{4,}")
@@ -25,28 +26,33 @@ _PROTEIN_WORD = re.compile(
 _GREEK_NAMES = frozenset(map(str.encode, GREEK_NAMES))
 
 
-def definitions(text: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Each abbreviation in folded text, with what it stands for in small letters."""
-    for found in _IN_BRACKETS.finditer(text):
-        short, end = found[1], found.start()
-        letters = short.translate(None, b"-0123456789").removesuffix(b"s").lower()
-        before = text[max(0, end - _LETTERS_A_CHARACTER * (len(letters) + 1)) : end].lower()
-        at = len(before)
-        for letter in letters[:0:-1]:
-            if (at := before.rfind(letter, 0, at)) < 0:
-                break
-        else:
-            # The first letter must start a word.
-            while (at := before.rfind(letters[:1], 0, at)) > 0 and before[at - 1 : at].isalpha():
-                pass
-            meaning = before[at:]
-            if (
-                at >= 0
-                and meaning.count(b" ") <= min(len(short) + 5, 2 * len(short))
-                and b". " not in meaning
-                and b"\0" not in meaning
-            ):
-                yield short, meaning
+def definitions(texts: Sequence[bytes]) -> Iterator[tuple[int, bytes, bytes]]:
+    """Each abbreviation in some folded texts: the text's number, it, and its meaning."""
+    for number, text in enumerate(texts):
+        # A search for one byte is several times quicker than the regular expression's own.
+        end = text.find(_BRACKET)
+        while end >= 0:
+            if found := _IN_BRACKETS.match(text, end):
+                short = found[1]
+                if meaning := _meaning(short, text, end):
+                    yield number, short, meaning
+            end = text.find(_BRACKET, end + 1)
+
+
+def _meaning(short: bytes, text: bytes, end: int) -> bytes | None:
+    """The words before `end` that hold the abbreviation's letters in order, in small letters."""
+    letters = short.translate(None, b"-0123456789").removesuffix(b"s").lower()
+    before = text[max(0, end - _LETTERS_A_CHARACTER * (len(letters) + 1)) : end].lower()
+    at = len(before)
+    for letter in letters[:0:-1]:
+        if (at := before.rfind(letter, 0, at)) < 0:
+            return None
+    # The first letter must start a word.
+    while (at := before.rfind(letters[0], 0, at)) > 0 and before[at - 1 : at].isalpha():
+        pass
+    meaning = before[at:]
+    is_short = at >= 0 and meaning.count(b" ") <= min(len(short) + 5, 2 * len(short))
+    return meaning if is_short and meaning.find(b". ") < 0 and 0 not in meaning else None
 
 
 def names_a_protein(meaning: bytes) -> bool:

@@ -5,14 +5,13 @@ change to these rules changes the workspace's format.
 """
 
 import re
-import string
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, count
+from itertools import chain, compress, count, filterfalse
 
 from litrank.base.fields import CONTENT_FIELDS, FIELDS
 from litrank.terms.definitions import definitions, names_a_protein, signature
-from litrank.terms.tokens import GREEK_NAMES
+from litrank.terms.mentions import GREEK, Mention, find_mentions, is_cue
 from litrank.terms.words import is_common_word
 
 # The uses of a symbol.
@@ -31,17 +30,6 @@ LONGEST_SYMBOL = 20
 _LONGEST_CAPITALISED = 7
 _MOST_REMEMBERED = 300_000
 
-_GREEK = "|".join(GREEK_NAMES).encode()
-_CUES_AFTER = rb"""
-    genes?|mutations?|mutants?|mutated|mRNAs?|proteins?|expression|expressing|overexpress[a-z]+
-    |knock-?(?:out|down|in)s?|promoter|polymorphisms?|alleles?|genotypes?|locus|transcripts?|cDNA
-    |s[ih]RNAs?|phosphorylation|kinase|signall?ing|null|deficient|amplification|deletions?|fusions?
-    |rearrangements?|oncogenes?|proto-oncogene|methylation|silencing|exons?|isoforms?|rs[0-9]+
-    |binds|represses|regulates|activates|phosphorylates|interacts|encodes
-"""
-_CUES_BEFORE_OF = "expression mutations? deletions? knockdown knockout phosphorylation silencing"
-_CUES_BEFORE_IN = "mutations? variants? polymorphisms?"
-_CUES_BEFORE = "genes? encoding lacking mutant oncogenic phosphorylated"
 # Only their case or hyphen tells these from a human gene's symbol. The list is model-labelled.
 _NOT_GENES = frozenset(
     b"""aHR aOR sHR aPTT cAMP cGMP cIMT dTMP eGFR eIF2alpha HbA1 HbA2 mAb mGFR MoCA mOS mRS pCR
@@ -49,45 +37,10 @@ _NOT_GENES = frozenset(
 )
 _CELL_LINE = re.compile(rb"[A-Z][A-Za-z]*-[0-9]+")
 _ANTISENSE = re.compile(rb"(?:AS|IT|OT)[0-9]*|DT")
-
-
-def _after(words: str, ending: str = "") -> bytes:
-    """A test for any of the words just before this place. Each must have a fixed length."""
-    forms = [form for word in words.split() for form in {word.removesuffix("s?"), word.strip("?")}]
-    return "|".join(rf"(?<={form[1:]}{ending}\ )" for form in sorted(forms)).encode()
-
-
-_MENTION = re.compile(
-    rb"""
-    # A word with a capital or a digit. The second test spares the work on numbers and most prose.
-    \ (?=[a-z-]*+[A-Z0-9])
-    (?! (?:[0-9][0-9-]*+ | [A-Z][a-z]{7}[a-z]*+ | The|These|This|We|In|An?|Our) [\ .,;:%%] )
-    # The first group is set after a cue, and the second at the start of a sentence.
-    (?: (?: (?<=of\ )(?:%b) | (?<=in\ )(?:%b) | (?<=[estgcd]\ )(?:%b) ) (?=(.))
-      | (?<=([.?!:])\ ) )?
-    # The compound, with any sign after it, or numbers after a space or a slash.
-    ( [A-Za-z0-9]++ (?: -[A-Za-z0-9]++ | \ (?:%b)[0-9]?\b | (?<=[0-9])\.[0-9]\b )*+
-      (?: \+ | (?:\ (?:/\ )?[0-9]{1,3}\b(?!\.[0-9]|[%%+]|-[0-9]))++ )? )
-    # A cue after it, the sign of a knockout, or what follows the name of a cell line.
-    (?=\ *(%b|cells|cell\ line|-\ /\ -)(?![A-Za-z]))?"""
-    % (
-        _after(_CUES_BEFORE_OF, r"\ of"),
-        _after(_CUES_BEFORE_IN, r"\ in"),
-        _after(_CUES_BEFORE),
-        _GREEK,
-        _CUES_AFTER,
-    ),
-    re.VERBOSE,
-)
-_FIELD_MARKS = [field[:1].encode() for field in FIELDS]
-_LABEL_MARKS = _FIELD_MARKS[len(CONTENT_FIELDS) :]
-_KEPT = (string.ascii_letters + string.digits + "-+.?!:%,;/").encode()
-_SPACED = bytes(byte if byte in _KEPT else 32 for byte in range(256))
-_IS_CUE = re.compile(_CUES_AFTER, re.VERBOSE).fullmatch
-_GREEK_NAME = re.compile(_GREEK)
+_GREEK_NAME = re.compile(GREEK)
 _BEFORE_NUMBER = re.compile(rb"(?<!/) (?=/|[0-9]+\b)")
 # A part that starts no symbol of its own: the 6 of IL-6, the beta of TGF-beta, the L1 of PD-L1.
-_SUFFIX = re.compile(rb"[0-9].*|(?:%b).*|[A-Za-z][0-9]*|[A-Za-z]{2}|[IVX]+" % _GREEK)
+_SUFFIX = re.compile(rb"[0-9].*|(?:%b).*|[A-Za-z][0-9]*|[A-Za-z]{2}|[IVX]+" % GREEK)
 _PLURAL = re.compile(rb"(?<=[A-Z0-9][A-Z])s$")
 _WHOLE = re.compile(
     rb"(?=[a-z-]*[A-Z]|[a-z][a-z-]*[0-9]|[0-9-]+[A-Z]|[chkn]-[a-z]{3}$)[A-Za-z0-9.-]{1,%d}"
@@ -100,7 +53,6 @@ _DRESSED = re.compile(
     | (.{3,}?) -?alpha""",
     re.VERBOSE,
 )
-_SMALL_ONCOGENE = re.compile(rb"-(?<=\ [chkn]-)[a-z]{3}\b")
 _ONCOGENE = re.compile(rb"(?:^|(?<=-))([cv])-([A-Z][a-z]{2}|[A-Z]{3})\b")
 _ION = re.compile(rb"[A-Z][a-z]?[0-9]?\+")
 
@@ -116,32 +68,27 @@ def tag_ending(field: str, use: str) -> str:
     return f":{field[0]}{use}"
 
 
-def symbol_tags(texts: Sequence[bytes]) -> bytes:
-    """The tags of a document, from the folded text of each of its `FIELDS`."""
+def symbol_tags(columns: Sequence[Sequence[bytes]]) -> list[bytes]:
+    """The tags of some documents. For each of the `FIELDS`, a column has their folded texts."""
+    fields = [field[:1].encode() for field in FIELDS]
     parts = []
-    defined: list[tuple[bytes, bytes, bytes]] = []
-    for text, field in zip(texts, _FIELD_MARKS, strict=True):
-        if not text:
-            continue
-        if field in _LABEL_MARKS:  # MeSH headings and keywords recur whole.
-            parts.append(b"".join(map(_tags_of_label, text.split(b"\0"))).replace(b"@", field))
-        else:
-            parts.append(_tags(text).replace(b"@", field))
-        if b"(" in text:
-            defined += [(field, *pair) for pair in definitions(text)]
-    tags = b"".join(parts)
-    for field, written, meaning in defined:
-        start, use, mark = _definition(written, meaning)
-        # A definition holds for the whole document.
-        pieces = tags.split(start)
-        tags = start.join([pieces[0], *[piece[:1] + use + piece[2:] for piece in pieces[1:]]])
-        tags += mark % field
+    for name, field, texts in zip(FIELDS, fields, columns, strict=True):
+        found = _tags(texts) if name in CONTENT_FIELDS else _tags_of_labels(texts)
+        parts.append(b"\n".join(found).replace(b"@", field).split(b"\n"))
+    tags = list(map(b"".join, zip(*parts, strict=True)))
+    for field, texts in zip(fields, columns, strict=True):
+        for number, written, meaning in definitions(texts):
+            start, use, mark = _definition(written, meaning)
+            # A definition holds for the whole document.
+            first, *others = tags[number].split(start)
+            redefined = start.join([first, *[tag[:1] + use + tag[2:] for tag in others]])
+            tags[number] = redefined + mark % field
     return tags
 
 
 def symbol_keys(text: bytes) -> set[bytes]:
     """The keys of the symbols in folded text."""
-    return {tag.partition(b":")[0] for tag in _tags(text).split()}
+    return {tag.partition(b":")[0] for tag in _tags([text])[0].split()}
 
 
 def whole_symbol(name: bytes) -> bool:
@@ -152,17 +99,23 @@ def whole_symbol(name: bytes) -> bool:
     return (len(parts) == 1 and name.istitle()) or not any(map(_is_ordinary, parts))
 
 
-def _tags(text: bytes) -> bytes:
-    spaced = (b". " + text).replace(b"\0", b". ").replace(b"/", b" / ").translate(_SPACED)
-    if b"-" in spaced:
-        spaced = _SMALL_ONCOGENE.sub(lambda found: found[0].upper(), spaced)
-    mentions = set(_MENTION.findall(spaced))
-    if text.isupper() and text.count(b" ") > 3:  # In a title set in capitals, only digits tell.
-        mentions = {each for each in mentions if not each[2].replace(b"-", b"").isalpha()}
-    return b"".join(map(_remembered.__getitem__, mentions))
+def _tags(texts: Sequence[bytes]) -> list[bytes]:
+    """The tags of each text, with `@` for the field."""
+    tags_of = _of_mention.__getitem__
+    return [b"".join(map(tags_of, mentions)) for mentions in find_mentions(texts)]
 
 
-_tags_of_label = lru_cache(maxsize=1 << 16)(_tags)
+def _tags_of_labels(texts: Sequence[bytes]) -> list[bytes]:
+    """MeSH headings and keywords recur whole, so each is read only once."""
+    if len(_of_label) > _MOST_REMEMBERED:
+        _of_label.clear()
+    labels = [text.split(b"\0") for text in texts]
+    new = list(set(filterfalse(_of_label.__contains__, chain.from_iterable(labels))))
+    _of_label.update(zip(new, _tags(new), strict=True))
+    return [b"".join(map(_of_label.__getitem__, each)) for each in labels]
+
+
+_of_label: dict[bytes, bytes] = {}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -177,13 +130,14 @@ def _definition(written: bytes, meaning: bytes) -> tuple[bytes, bytes, bytes]:
     )
 
 
-class _Remembered(dict[tuple[bytes, ...], bytes]):
+class _Remembered(dict[Mention, bytes]):
     """The tags of each mention, with `@` for the field. Most mentions recur, so this is quick."""
 
-    def __missing__(self, mention: tuple[bytes, ...]) -> bytes:
+    def __missing__(self, mention: Mention) -> bytes:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        cue_before, starts_sentence, written, cue_after = mention
+        starts_sentence, cue_before, written, cue_after = mention
+        written = written.replace(b"\n", b" ")
         is_cells = cue_after.startswith(b"cell")
         found = _uses(
             written, bool(cue_before), bool(cue_after) and not is_cells, bool(starts_sentence)
@@ -197,32 +151,36 @@ class _Remembered(dict[tuple[bytes, ...], bytes]):
         return joined
 
 
-_remembered = _Remembered()
+_of_mention = _Remembered()
 
 
 def _uses(
     written: bytes, cue_before: bool, cue_after: bool, starts_sentence: bool
 ) -> Iterator[tuple[bytes, str]]:
     """The symbols in a compound such as anti-IL-6 or BCR-ABL1-positive, and the use of each."""
-    if _ION.fullmatch(written):
+    numbers: list[bytes] = []
+    if written.isalnum():  # Most are one word, and need none of the searches below.
+        parts = [written]
+    elif _ION.fullmatch(written):
         yield symbol_key(written), OTHER
         return
-    for oncogene in _ONCOGENE.finditer(written):  # In c-Met and c-kit, the prefix is the cue.
-        yield from ((symbol_key(key), NEAR_CUE) for key in (oncogene[0], oncogene[2]))
-    compound, *numbers = _BEFORE_NUMBER.split(written.rstrip(b"+"))
-    parts = compound.replace(b" ", b"-").split(b"-")
+    else:
+        for oncogene in _ONCOGENE.finditer(written):  # In c-Met and c-kit, the prefix is the cue.
+            yield from ((symbol_key(key), NEAR_CUE) for key in (oncogene[0], oncogene[2]))
+        compound, *numbers = _BEFORE_NUMBER.split(written.rstrip(b"+"))
+        parts = compound.replace(b" ", b"-").split(b"-")
     is_word_part = list(map(_is_ordinary, parts))
     start = 0
     for end in [*compress(count(), is_word_part), len(parts)]:
         is_last = end == len(parts)
-        near_cue = (cue_before and not start) or bool(cue_after if is_last else _IS_CUE(parts[end]))
+        near_cue = (cue_before and not start) or bool(cue_after if is_last else is_cue(parts[end]))
         if run := parts[start:end]:
             yield from _run_uses(run, near_cue)
-            for other in _numbered(run, numbers) if is_last else ():
+            for other in _numbered(run, numbers) if is_last and numbers else ():
                 yield from _run_uses(other, near_cue)
         start = end + 1
     # An English word with a capital, such as Clock, is a symbol only beside a cue.
-    near_cue = cue_before or bool(cue_after if len(parts) == 1 else _IS_CUE(parts[1]))
+    near_cue = cue_before or bool(cue_after if len(parts) == 1 else is_cue(parts[1]))
     if near_cue and is_word_part[0] and parts[0].istitle() and not starts_sentence:
         yield symbol_key(parts[0]), OTHER if parts[0] in _NOT_GENES else NEAR_CUE
 
@@ -238,6 +196,7 @@ def _numbered(run: list[bytes], numbers: list[bytes]) -> Iterator[list[bytes]]:
         has_number = True
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_ordinary(part: bytes) -> bool:
     """Whether a part of a compound is a word, and so no part of a symbol."""
     if not (part.isalpha() and (part.islower() or part.istitle())) or _GREEK_NAME.fullmatch(part):

@@ -8,11 +8,14 @@ import codecs
 import re
 import string
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 BLOCK_BREAK = b" | "
 """Takes a position between blocks, so that no phrase spans two. No query can contain it."""
+
+BETWEEN_TEXTS = b"\xff"
+"""No UTF-8 has this byte, so many texts can be joined with it, worked on as one, and split."""
 
 GREEK_NAMES = ("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "theta", "kappa", "lambda")
 """The Greek letters that are used in names, as tokens."""
@@ -45,6 +48,10 @@ def fold(blocks: Iterable[str]) -> bytes:
     return "\0".join(blocks).encode("ascii", "litrank.fold")
 
 
+def all_folded(texts: Iterable[Sequence[str]]) -> list[bytes]:
+    return [fold(blocks) if blocks else b"" for blocks in texts]
+
+
 def searchable(folded: bytes) -> bytes:
     """The tokens of folded text, separated by spaces."""
     text = folded.translate(_LOWERED).replace(b"\0", BLOCK_BREAK)
@@ -55,6 +62,11 @@ def searchable(folded: bytes) -> bytes:
         # Lucene would split a longer token, and its tail might spell a word.
         return _OVERLONG.sub(lambda token: token[1].decode(errors="ignore").encode(), text)
     return text
+
+
+def all_searchable(texts: Iterable[bytes]) -> list[bytes]:
+    """`searchable` for each of one or more texts, at the cost of one call."""
+    return searchable((b" %b " % BETWEEN_TEXTS).join(texts)).split(BETWEEN_TEXTS)
 
 
 def tokenize(text: str) -> list[str]:
