@@ -1,6 +1,7 @@
 """The default score: a blend of latent similarity, phrases, and likeness to the best documents."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +51,15 @@ class Blend:
         self._constants = constants
         weights = np.where(collection.is_title, _TITLE_WEIGHT, 1).astype(np.float32)
         counts = collection.stemmed_sentences.counts(collection.counts.shape, weights)
+        self.weights = _weighted(counts, _idf(frequencies(counts), counts.shape[0]))
+        """Documents by stems."""
+        with ThreadPoolExecutor(1) as thread:
+            space = thread.submit(_latent_space, self.weights, constants.dimensions, seed)
+            self._prepare_features(collection, counts, weights)
+        self.words, self._documents = space.result()
+
+    def _prepare_features(self, collection: Collection, counts: Matrix, weights: Reals) -> None:
+        """Set the documents' features and the terms' queries. `weights` are those of sentences."""
         found = _find_phrases(collection), collection.nearby
         term_phrases, phrase_counts = zip(
             *(collection.phrase_counts(each, weights) for each in found), strict=True
@@ -62,16 +72,7 @@ class Blend:
             [p.shape[1] for p in parts]
         )
         """0 for stems, 1 for phrases, and 2 for words that stand close together."""
-        idf = np.log((counts.shape[0] + 1) / (self.frequencies + 0.5)) * (self.frequencies > 0)
-        idf = idf.astype(np.float32)
-
-        self.weights = _weighted(counts, idf)
-        """Documents by stems."""
-        vectors, values = decompose(self.weights, constants.dimensions, np.random.default_rng(seed))
-        self.words: Reals = self.weights.T @ (vectors / values)
-        """Stems by latent dimensions."""
-        self._documents = unit(vectors * values)
-        self._documents -= self._documents.mean(axis=0)
+        idf = _idf(self.frequencies, counts.shape[0])
 
         # Features are divided by their standard deviation and queries multiplied by it. Parts of
         # a query that have the same length then move the score about equally.
@@ -107,6 +108,18 @@ class Blend:
         # together than for random ones, and so sets real terms apart from decoys.
         scores *= spread / lengths(scores)
         return scores, direction / spread + centre * weight
+
+
+def _latent_space(weights: Matrix, dimensions: int, seed: int) -> tuple[Reals, Reals]:
+    """The stems and the documents, each by latent dimensions."""
+    vectors, values = decompose(weights, dimensions, np.random.default_rng(seed))
+    documents = unit(vectors * values)
+    documents -= documents.mean(axis=0)
+    return weights.T @ (vectors / values), documents
+
+
+def _idf(found: Numbers, documents: int) -> Reals:
+    return np.asarray(np.log((documents + 1) / (found + 0.5)) * (found > 0), np.float32)
 
 
 def _wide_queries(collection: Collection, idf: Reals) -> Matrix:

@@ -1,6 +1,5 @@
 """The default method: a document is linked if it names the term, or supports it and scores high."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -12,12 +11,10 @@ from litrank.link.collection import Collection
 from litrank.link.decoys import Decoys, p_values_of
 from litrank.link.selection import Links, best, blocks, ordered
 from litrank.link.support import Support
-from litrank.link.words import Numbers, Reals
+from litrank.link.words import THREADS, Numbers, Reals
 
 LEAST_SCORE = 0.12
 """One rare word is enough for a small p-value, though the document is about something else."""
-
-_MOST_THREADS = 4  # Each holds a block of scores in memory.
 
 
 class DefaultMethod:
@@ -35,7 +32,7 @@ class DefaultMethod:
         group_of, size = self._decoys.groups, self._collection.size
         groups = np.unique(group_of[terms]).tolist()
         parts = [part for g in groups for part in blocks(terms[group_of[terms] == g], size)]
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        with ThreadPoolExecutor(THREADS) as threads:
             tails = dict(zip(groups, threads.map(self._decoys.tail, groups), strict=True))
             yield from threads.map(
                 lambda part: self._links(part, tails[group_of[part[0]]], top, alpha), parts
@@ -73,7 +70,9 @@ def _adjusted(p_values: Reals, rows: Numbers, chosen: Reals) -> Reals:
     q_values = np.empty_like(chosen)
     for row in np.unique(rows):
         rising = np.sort(p_values[row])
-        adjusted = np.minimum.accumulate((rising * factors)[::-1])[::-1]
         part = slice(*np.searchsorted(rows, [row, row + 1]))
-        q_values[part] = adjusted[np.searchsorted(rising, chosen[part])]
+        # The least of each stretch between chosen values, and then of all from there onwards.
+        starts, places = np.unique(np.searchsorted(rising, chosen[part]), return_inverse=True)
+        least = np.minimum.reduceat(rising * factors, starts)
+        q_values[part] = np.minimum.accumulate(least[::-1])[::-1][places]
     return q_values

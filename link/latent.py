@@ -1,12 +1,15 @@
 """Latent semantic analysis: the truncated singular value decomposition of weighted words."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy.linalg import eigh, qr
 
-from litrank.link.words import Matrix, Reals
+from litrank.link.words import THREADS, Matrix, Reals
 
 _EXACT_UP_TO = 2500
 _POWER_STEPS = 4
+_COLUMNS_AT_ONCE = 64
 
 
 def decompose(weights: Matrix, dimensions: int, random: np.random.Generator) -> tuple[Reals, Reals]:
@@ -23,7 +26,7 @@ def decompose(weights: Matrix, dimensions: int, random: np.random.Generator) -> 
         # Randomised subspace iteration (Halko, Martinsson and Tropp 2011): linear in the size.
         basis = random.standard_normal((size, dimensions * 3 // 2), np.float32)
         for _ in range(_POWER_STEPS):
-            basis = _orthonormal(weights @ (weights.T @ basis))
+            basis = _orthonormal(_power_step(weights, basis))
         image = weights.T @ basis
         values, rotation = eigh(image.T @ image, driver="evd")
         vectors = basis @ rotation
@@ -42,6 +45,13 @@ def lengths(vectors: Reals) -> Reals:
     """The length of each row, as a column that is safe to divide by."""
     squares: Reals = np.einsum("ij,ij->i", vectors, vectors)[:, None]
     return np.maximum(np.sqrt(squares), np.float32(1e-12))
+
+
+def _power_step(weights: Matrix, basis: Reals) -> Reals:
+    """`weights @ weights.T @ basis`, a few columns at a time, to fit the processor's cache."""
+    parts = np.array_split(basis, range(_COLUMNS_AT_ONCE, basis.shape[1], _COLUMNS_AT_ONCE), axis=1)
+    with ThreadPoolExecutor(THREADS) as threads:
+        return np.hstack(list(threads.map(lambda part: weights @ (weights.T @ part), parts)))
 
 
 def _orthonormal(basis: Reals) -> Reals:

@@ -10,6 +10,8 @@ from litrank.link.words import Numbers, Texts, width_of
 REACH = 7
 """How far from a phrase's rarest word `find_nearby` looks for its other words."""
 
+_HASHES = 1 << 20
+
 
 class Found(NamedTuple):
     numbers: Numbers
@@ -42,7 +44,7 @@ def _walk(
     phrases: Texts, texts: Texts, offsets: Callable[[int], Iterable[int]], gaps: int
 ) -> Found:
     """`offsets(n)` says where word n of a phrase may stand, counted from its word 0."""
-    width = np.int64(width_of(phrases, texts))
+    width = np.int64(width_of(phrases, texts) | 1)  # An odd number spreads the edges' hashes.
     lengths = np.diff(phrases.bounds)
     numbers = np.full(len(lengths), -1, np.int32)
     found_texts, found_numbers = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
@@ -93,11 +95,18 @@ def _extended(
     """The matches that go on with a word at one of these offsets, inside the same text."""
     owners = texts.text_of_word[matches.starts]
     begins, ends = texts.bounds[owners], texts.bounds[owners + 1]
+    # Most steps are no edge, and a table of the edges' hashes tells that sooner than a search.
+    may_be_edge = np.zeros(_HASHES, bool)
+    may_be_edge[edges & (_HASHES - 1)] = True
+    bases = matches.nodes * width
     parts = []
     for offset in offsets:
         places = matches.starts + offset
-        inside = np.flatnonzero((begins <= places) & (places < ends))
-        steps = matches.nodes[inside] * width + texts.words[places[inside]]
+        steps = bases + texts.words.take(places, mode="clip")
+        inside = np.flatnonzero(
+            may_be_edge[steps & (_HASHES - 1)] & (begins <= places) & (places < ends)
+        )
+        steps = steps[inside]
         nodes = np.minimum(np.searchsorted(edges, steps), len(edges) - 1).astype(np.int32)
         is_edge = edges[nodes] == steps
         _, starts, firsts, lasts = matches.take(inside[is_edge])
