@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from os.path import commonprefix
 
 from litrank.terms.function_words import content_words
@@ -12,6 +13,7 @@ from litrank.terms.spellings import standard
 _IN_BRACKETS = re.compile(r"\(([A-Za-z0-9-]{2,10})[);,]")
 _CHARACTERS_BEFORE = 60
 _SHORTEST_STEM = 5
+_standard = lru_cache(maxsize=1 << 14)(standard)
 
 
 class OwnWords:
@@ -53,13 +55,13 @@ class OwnWords:
 
 
 def _words(text: str) -> list[str]:
-    return [standard(word) for word in content_words(text)]
+    return [_standard(word) for word in content_words(text)]
 
 
 def _are_related(one: str, other: str) -> bool:
     """Whether two words differ only in their endings, as `diabetes` and `diabetic` do."""
-    shared = len(commonprefix([one, other]))  # noqa: RUF071
-    if shared < _SHORTEST_STEM:
+    if len(one) < _SHORTEST_STEM or not other.startswith(one[:_SHORTEST_STEM]):
         return one.removesuffix("s") == other.removesuffix("s")
+    shared = len(commonprefix([one, other]))  # noqa: RUF071
     shorter, longer = sorted((len(one) - shared, len(other) - shared))
     return shorter <= 3 and longer <= 5

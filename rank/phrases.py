@@ -12,12 +12,13 @@ import numpy as np
 
 from litrank.index.sets import Counts, Mask, Positions
 from litrank.terms.function_words import FUNCTION_WORDS
-from litrank.terms.tokens import tokenize
+from litrank.terms.tokens import BLOCK_BREAK, fold, searchable
 
 MOST_WORDS = 4
 
 _PIECE = re.compile(
-    r"""[A-Z]\.\ [a-z]{3,}\b  # a species, such as H. pylori
+    r"""[A-Za-z]++(?=[ ,])  # most words, which this spares the tests below
+    | [A-Z]\.\ [a-z]{3,}\b  # a species, such as H. pylori
     | [^\W_]+ (?: [-‐‑'’][^\W_]+ | (?<=[0-9])[.,][0-9]+ )*  # a word, a compound or a number
     | \S""",
     re.VERBOSE,
@@ -55,7 +56,8 @@ class Words:
             written += pieces
             sizes.append(len(pieces))
         known: defaultdict[str, int] = defaultdict(count().__next__)
-        number_of = {word: known[" ".join(tokenize(word))] for word in dict.fromkeys(written)}
+        distinct = list(dict.fromkeys(written))
+        number_of = dict(zip(distinct, map(known.__getitem__, _tokens_of(distinct)), strict=True))
         numbers = np.fromiter(map(number_of.__getitem__, written), np.int64, len(written))
         return cls(written, numbers, np.repeat(np.arange(len(texts)), sizes), list(known))
 
@@ -92,6 +94,12 @@ class Words:
     @cached_property
     def _is_word(self) -> Mask:
         return np.array(list(map(bool, self.tokens)))[self.numbers]
+
+
+def _tokens_of(words: Sequence[str]) -> list[str]:
+    """The tokens of each word. All words are folded at once, which is much quicker."""
+    text = searchable(fold([*(word.replace("\0", " ") for word in words), ""])).decode()
+    return [" ".join(tokens.split()) for tokens in text.split(BLOCK_BREAK.decode())[:-1]]
 
 
 @dataclass(frozen=True)

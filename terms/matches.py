@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from litrank.terms.queries import Phrase, Query, Symbol, things
@@ -11,6 +12,7 @@ from litrank.terms.symbols import symbol_key, symbol_keys
 from litrank.terms.tokens import fold, searchable, token_spans
 
 _MOST_PARTS = 5
+_TOKEN = re.compile("[^ ]+")
 _BEYOND_ASCII = re.compile(r"[^\x01-\x7f][^ ]*")
 
 
@@ -33,17 +35,38 @@ class Block:
     def symbols(self) -> set[bytes]:
         return symbol_keys(self._folded)
 
-    @cached_property
-    def spans(self) -> list[tuple[str, int, int]]:
-        return list(token_spans(self.text))
-
-    def places_of(self, phrase: str) -> Iterator[tuple[int, int]]:
+    def places_of_phrase(self, phrase: str) -> Iterator[tuple[int, int]]:
         if self.text.isascii() and len(self.tokens) == len(self.text):
             # Folding has moved nothing, so a place among the tokens is that place in the text.
             yield from _occurrences(phrase, self.tokens)
         elif _pattern(phrase).search(self.tokens):
-            for start, end in _occurrences(phrase, self._traced.tokens):
-                yield self._traced.source(start)[0], self._traced.source(end - 1)[1]
+            yield from starmap(self._traced.source, _occurrences(phrase, self._traced.tokens))
+
+    def places_of_symbol(self, key: bytes) -> Iterator[tuple[int, int]]:
+        """The shortest runs of tokens that write it, as IL-6, hTERT, c-kit and BRCA1/2 do."""
+        text, (tokens, places) = key.decode(), self._each_token
+        initial, opening, has_its_characters = text[0], text[:2], _in_order(text).match
+
+        def may_write(first: int, size: int) -> bool:
+            return bool(has_its_characters("".join(tokens[first : first + size])))
+
+        near = [at for at, token in enumerate(tokens) if initial == token[0] or opening in token]
+        firsts = sorted({max(0, at - back) for at in near for back in (0, 1)})
+        firsts = [first for first in firsts if may_write(first, _MOST_PARTS)]
+        taken: set[int] = set()
+        for size in range(1, _MOST_PARTS + 1):
+            for first in firsts:
+                run = range(first, first + size)
+                if run.stop <= len(tokens) and taken.isdisjoint(run) and may_write(first, size):
+                    start, end = self._traced.source(places[first].start(), places[run[-1]].end())
+                    if _writes(self.text[start:end], key):
+                        taken.update(run)
+                        yield start, end
+
+    @cached_property
+    def _each_token(self) -> tuple[list[str], list[re.Match[str]]]:
+        tokens = self._traced.tokens
+        return tokens.split(), list(_TOKEN.finditer(tokens))
 
     @cached_property
     def _traced(self) -> "_Traced":
@@ -60,6 +83,7 @@ class _Traced:
         self.tokens = ""
         self._starts: list[int] = []
         self._sources: list[tuple[int, int | None]] = []
+        """For each part, its start in the text. A folded word also has its end there."""
         at = 0
         for found in _BEYOND_ASCII.finditer(text):
             first = text.rfind(" ", 0, found.start()) + 1
@@ -69,7 +93,11 @@ class _Traced:
             at = found.end()
         self._add(searchable(fold([text[at:]])).decode(), at, None)
 
-    def source(self, place: int) -> tuple[int, int]:
+    def source(self, start: int, end: int) -> tuple[int, int]:
+        """Where in the text a stretch of the tokens starts and ends."""
+        return self._source_of(start)[0], self._source_of(end - 1)[1]
+
+    def _source_of(self, place: int) -> tuple[int, int]:
         """The start and end of the character or folded word that a place comes from."""
         part = bisect_right(self._starts, place) - 1
         start, end = self._sources[part]
@@ -105,10 +133,10 @@ class Matcher:
     def find(self, block: Block) -> Iterator[Match]:
         for word, phrase in self._phrases:
             if word in block.tokens:
-                for start, end in block.places_of(phrase):
+                for start, end in block.places_of_phrase(phrase):
                     yield Match(start, end, self._number)
         for key in self._symbols and self._symbols & block.symbols:
-            for start, end in _places_of_symbol(key, block.text, block.spans):
+            for start, end in block.places_of_symbol(key):
                 yield Match(start, end, self._number)
 
 
@@ -128,36 +156,13 @@ def _pattern(phrase: str) -> re.Pattern[str]:
     return re.compile(" +".join([f"{first}(?<![^ ]{first})", *others]) + ending)
 
 
-def _places_of_symbol(
-    key: bytes, block: str, spans: Sequence[tuple[str, int, int]]
-) -> Iterator[tuple[int, int]]:
-    """The shortest runs of tokens that write a symbol, as IL-6, hTERT, c-kit and BRCA1/2 do."""
-    text, tokens = key.decode(), [token for token, _, _ in spans]
-    has_its_characters = _in_order(text).match
-
-    def may_write(first: int, size: int) -> bool:
-        return bool(has_its_characters("".join(tokens[first : first + size])))
-
-    near = [at for at, token in enumerate(tokens) if text[0] == token[0] or text[:2] in token]
-    firsts = sorted({max(0, at - back) for at in near for back in (0, 1)})
-    firsts = [first for first in firsts if may_write(first, _MOST_PARTS)]
-    taken: set[int] = set()
-    for size in range(1, _MOST_PARTS + 1):
-        for first in firsts:
-            run = range(first, first + size)
-            if run.stop <= len(spans) and taken.isdisjoint(run) and may_write(first, size):
-                start, end = spans[first][1], spans[run[-1]][2]
-                if _writes(block[start:end], key):
-                    taken.update(run)
-                    yield start, end
-
-
 @lru_cache(maxsize=1 << 12)
 def _in_order(characters: str) -> re.Pattern[str]:
     """Matches a text that has these characters in this order, with any others among them."""
     return re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, characters)))
 
 
+@lru_cache(maxsize=1 << 12)
 def _writes(written: str, key: bytes) -> bool:
     if written.islower() and written.replace(" ", "").isalpha():
         return False
