@@ -21,7 +21,7 @@ from litrank.index.commits import INPUTS_KEY, Input, is_published, open_commit
 from litrank.index.java import Java, java, lucene, open_directory, using_lucene
 from litrank.index.parts import RESUME, TICK_RECORDS, Part, split_into_parts
 from litrank.index.segments import segments_of
-from litrank.index.word_pairs import ENDING as PAIRS
+from litrank.index.word_filter import ENDING as FILTER
 from litrank.ingest.corpus.catalog import ENDING, Manifest, current_manifests
 from litrank.ingest.corpus.changes import Summary, find_changes
 from litrank.ingest.corpus.keys import Numbers
@@ -71,7 +71,7 @@ def update_index(workspace: Workspace, workers: Workers, *, rebuild: bool) -> in
     with open_commit(workspace) as commit, using_lucene(workspace.index, RESUME):
         segments = [segment.id for segment in segments_of(commit.reader)]
         drop_other_segments(workspace, segments)
-        for path in workspace.index.glob(f"*{PAIRS}"):
+        for path in workspace.index.glob(f"*{FILTER}"):
             if path.stem not in segments:
                 path.unlink()
         documents = int(commit.reader.numDocs())
@@ -158,7 +158,7 @@ def _publish(
                 )
             if parts:
                 writer.addIndexes(*(open_directory(part.path) for part in parts))
-            for path in (path for part in parts for path in part.path.glob(f"*{PAIRS}")):
+            for path in (path for part in parts for path in part.path.glob(f"*{FILTER}")):
                 with write_atomically(workspace.index / path.name) as stream:
                     stream.write(path.read_bytes())
             writer.maybeMerge()

@@ -5,7 +5,7 @@ A call from Python costs more than most searches, so loops must run inside the J
 
 from functools import cache, reduce
 
-from litrank.index.java import Java, cast, java
+from litrank.index.java import Java, cast, class_of, java
 
 
 def handles() -> Java:
@@ -13,9 +13,9 @@ def handles() -> Java:
 
 
 @cache
-def method(owner: Java, name: str, *parameters: str) -> Java:
+def method(owner: str, name: str, *parameters: str) -> Java:
     """The method, or with `new` the constructor, whose parameters have these simple type names."""
-    lookup, kind = handles().publicLookup(), owner._class
+    lookup, kind = handles().publicLookup(), class_of(owner)
     candidates = kind.getConstructors() if name == "new" else kind.getDeclaredMethods()
     [found] = (
         candidate
@@ -54,15 +54,15 @@ def result_of(handle: Java) -> Java:
     return cast("java.lang.Class", handle.type().returnType())
 
 
-def unless_null(handle: Java, kind: Java) -> Java:
+def unless_null(handle: Java, kind: str) -> Java:
     """A handle that does nothing, and gives null, when its first argument is null."""
-    test = taking(method(java("java.util.Objects"), "nonNull", "Object"), 0, kind._class)
+    test = taking(method("java.util.Objects", "nonNull", "Object"), 0, class_of(kind))
     return handles().guardWithTest(test, handle, handles().empty(handle.type()))
 
 
 def repeated(step: Java, times: int) -> Java:
     """A handle that runs a step so many times. The step may take the number of its turn."""
-    whole_number = result_of(method(java("java.lang.Integer"), "intValue"))
+    whole_number = result_of(method("java.lang.Integer", "intValue"))
     if not step.type().parameterCount():
         step = handles().dropArguments(step, 0, whole_number)
     count = handles().constant(whole_number, boxed("Integer", times))
@@ -71,7 +71,7 @@ def repeated(step: Java, times: int) -> Java:
 
 def implementing(interface: str, handle: Java) -> Java:
     proxies = java("java.lang.invoke.MethodHandleProxies")
-    return proxies.asInterfaceInstance(java(interface)._class, handle)
+    return proxies.asInterfaceInstance(class_of(interface), handle)
 
 
 def boxed(kind: str, value: object) -> Java:

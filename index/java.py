@@ -15,6 +15,8 @@ from litrank.base.workers import machine_memory
 
 Java = Any
 
+LUCENE = "org.apache.lucene"
+
 CLASS_ARCHIVE = Path(sys.prefix, "share", "litrank", "classes.jsa")
 """Java's counterpart of compiled bytecode. Java passes over one that is missing or out of date."""
 
@@ -78,7 +80,7 @@ def _require_lucene() -> None:
     from jnius import JavaException, find_javaclass
 
     try:
-        find_javaclass("org.apache.lucene.util.Version")
+        find_javaclass(f"{LUCENE}.util.Version")
     except JavaException:
         raise UsageError(
             "Java was started in this process without Lucene; call "
@@ -113,15 +115,19 @@ def jar() -> Path:
 
 @cache
 def java(name: str) -> Java:
-    start()
-    # Imported only now, since it would ask a new JVM for a module that this runtime lacks.
-    from pyserini.pyclass import autoclass
-
-    return autoclass(name)
+    class_of(name)
+    return sys.modules["jnius"].autoclass(name)
 
 
 def lucene(name: str) -> Java:
-    return java(f"org.apache.lucene.{name}")
+    return java(f"{LUCENE}.{name}")
+
+
+@cache
+def class_of(name: str) -> Java:
+    """Java's own object for a class. Other Python threads can run while it loads."""
+    start()
+    return sys.modules["jnius"].reflect.Class.forName(name)
 
 
 def java_texts(texts: Sequence[str]) -> Java:
@@ -146,7 +152,7 @@ def open_directory(path: Path) -> Java:
 
 def open_reader(directory: Java) -> Java:
     reader = lucene("index.DirectoryReader").open(directory)
-    return cast("org.apache.lucene.index.StandardDirectoryReader", reader)
+    return cast(f"{LUCENE}.index.StandardDirectoryReader", reader)
 
 
 @contextmanager

@@ -3,21 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from litrank.base.fields import CONTENT_FIELDS
 from litrank.index.schema import SECTION_MARKS
-from litrank.index.sets import Positions
-from litrank.index.word_pairs import PhraseFilter
+from litrank.index.sets import Mask, Positions
+from litrank.index.word_filter import Cells, Sought
 from litrank.terms.queries import Form, Phrase, Symbol
 from litrank.terms.symbols import tag_ending
 
 _ANY_NUMBER = 1 << 30
-_FEW_PHRASES = 50
-"""So few phrases are quicker to search for than to filter."""
+_FEW_PHRASES, _FEW_TAGS = 50, 2_000
+"""So few are quicker to search for than to filter."""
 
 
 class Lookup(NamedTuple):
@@ -25,8 +24,6 @@ class Lookup(NamedTuple):
 
     kind: Literal["term", "phrase", "query"]
     field: str
-    ending: str = ""
-    """What is added to each term."""
 
 
 class Request(NamedTuple):
@@ -48,9 +45,8 @@ class Lookups:
     """Numbers the distinct forms of many names, and says what to ask a segment for each."""
 
     def __init__(self, forms: Sequence[Form], fields: tuple[str, ...]) -> None:
-        self._fields = fields
         self._places = _places(fields)
-        groups: dict[str | None, dict[object, int]] = defaultdict(dict)
+        groups: dict[str | None, dict[Any, int]] = defaultdict(dict)
         numbers, count = [], 0
         for form in forms:
             if type(form) is Phrase:
@@ -63,51 +59,67 @@ class Lookups:
             count += number == count
         self.numbers = np.array(numbers, np.int64)
         self.count = count
-        phrases = groups.pop(None, {})
-        self._tags = list(self._tag_requests(groups))
-        self._phrases: list[tuple[str, tuple[str, ...]]] = list(phrases)  # type: ignore[arg-type]
+
+        phrases: dict[tuple[str, tuple[str, ...]], int] = groups.pop(None, {})
+        texts = [text for text, _ in phrases]
+        self._texts = np.array(texts, object)
         self._phrase_numbers = np.array(list(phrases.values()), np.int64)
-        self._texts = [text for text, _ in self._phrases]
-        self._is_word = np.array([" " not in text for text in self._texts], bool)
-        self._is_plain = np.array(
-            [not (out or text[-1] == "*") for text, out in self._phrases], bool
-        )
-        self._longer = list({each: None for _, outside in self._phrases for each in outside})
-        self.wants_filter = np.count_nonzero(~self._is_word) + len(self._longer) > _FEW_PHRASES
-        whole_words = (
-            text.rpartition(" ")[0] or "-" if text[-1] == "*" else text for text in self._texts
-        )
-        self._filter = PhraseFilter([*whole_words, *self._longer]) if self.wants_filter else None
+        self._is_word = np.array([" " not in text for text in texts], bool)
+        self._is_stem = np.array([text[-1] == "*" for text in texts], bool)
+        self._outside = {at: outside for at, (_, outside) in enumerate(phrases) if outside}
+        self._longer = list({each: None for outside in self._outside.values() for each in outside})
 
-    def requests(self, pairs: NDArray[np.uint8] | None) -> Iterator[Request]:
-        """For one segment, given the pairs of words in its `contents`."""
-        yield from self._tags
+        tags, tag_numbers = _tags(groups, fields)
+        self._tags, self._tag_numbers = np.array(tags, object), np.array(tag_numbers, np.int64)
+
+        self.wants_filter = (
+            np.count_nonzero(~self._is_word) + len(self._longer) > _FEW_PHRASES
+            or len(tags) > _FEW_TAGS
+        )
+        if self.wants_filter:
+            whole_words = (text.rpartition(" ")[0] if text[-1] == "*" else text for text in texts)
+            self._sought = Sought([*whole_words, *self._longer], tags)
+
+    def requests(self, cells: Cells | None) -> Iterator[Request]:
+        """For one segment, given its filter."""
+        every_phrase = np.ones(len(self._texts) + len(self._longer), bool)
+        phrases, tags = every_phrase, np.ones(len(self._tags), bool)
+        if cells is not None:
+            phrases, tags = self._sought.may_occur(cells)
         for place in self._places:
-            possible, longer = np.ones(len(self._texts), bool), set(self._longer)
-            if self._filter and place.field == "contents":
-                found = self._filter.may_occur(pairs)
-                possible = found[: len(possible)]
-                longer = set(compress(self._longer, found[len(possible) :].tolist()))
-            is_plain = self._is_plain & (place.after is None and place.before is None)
-            kinds = {"term": is_plain & self._is_word, "phrase": is_plain & ~self._is_word}
-            for kind in ("term", "phrase"):
-                chosen = possible & kinds[kind]
-                texts = list(compress(self._texts, chosen.tolist()))
-                yield Request(Lookup(kind, place.field), texts, self._phrase_numbers[chosen])
-            chosen = possible & ~is_plain
-            texts = [
-                _syntax(text, [each for each in outside if each in longer], place)
-                for text, outside in compress(self._phrases, chosen.tolist())
-            ]
-            yield Request(Lookup("query", place.field), texts, self._phrase_numbers[chosen])
+            yield from self._in_place(place, phrases if place.field == "contents" else every_phrase)
+        yield Request(Lookup("term", "tags"), self._tags[tags].tolist(), self._tag_numbers[tags])
 
-    def _tag_requests(self, groups: dict[str | None, dict[object, int]]) -> Iterator[Request]:
-        for uses, numbers in groups.items():
-            keys = sorted(map(str, numbers))  # In order, Lucene finds each term near the last.
-            forms = np.array([numbers[key] for key in keys], np.int64)
-            endings = [tag_ending(field, use) for field in self._fields for use in uses or ""]
-            for ending in endings or [""]:
-                yield Request(Lookup("term", "tags", ending), keys, forms)
+    def _in_place(self, place: _Place, may_occur: Mask) -> Iterator[Request]:
+        possible, possible_longer = np.split(may_occur, [len(self._texts)])
+        longer = set(compress(self._longer, possible_longer.tolist()))
+        outside = {
+            at: present
+            for at, names in self._outside.items()
+            if possible[at] and (present := [each for each in names if each in longer])
+        }
+        is_plain = ~self._is_stem & (place.after is None and place.before is None)
+        is_plain[list(outside)] = False
+        others = np.flatnonzero(possible & ~is_plain)
+        texts = [_syntax(self._texts[at], outside.get(at, ()), place) for at in others.tolist()]
+        yield Request(Lookup("query", place.field), texts, self._phrase_numbers[others])
+        for kind in ("phrase", "term"):
+            chosen = possible & is_plain & (self._is_word == (kind == "term"))
+            texts = self._texts[chosen].tolist()
+            yield Request(Lookup(kind, place.field), texts, self._phrase_numbers[chosen])
+
+
+def _tags(
+    groups: dict[str | None, dict[str, int]], fields: tuple[str, ...]
+) -> tuple[list[str], list[int]]:
+    """Each symbol's tag for each of its uses in each field, and the number of its form."""
+    tags: list[str] = []
+    numbers: list[int] = []
+    for uses, keys in groups.items():
+        for ending in [tag_ending(field, use) for field in fields for use in uses or ""] or [""]:
+            tags += [key + ending for key in keys]
+            numbers += keys.values()
+    return tags, numbers
 
 
 def _places(fields: tuple[str, ...]) -> list[_Place]:

@@ -17,10 +17,11 @@ from litrank.index.handles import (
     implementing,
     method,
     repeated,
+    result_of,
     taking,
     unless_null,
 )
-from litrank.index.java import Java, java, lucene
+from litrank.index.java import LUCENE, Java, class_of, java, java_texts, lucene
 from litrank.index.lookups import Lookup
 from litrank.terms.tokens import MAX_TOKEN_BYTES
 
@@ -39,17 +40,37 @@ class Job:
         return b"".join(output.toArrayCopy().tostring() for output in self.outputs)
 
 
-def pack_matches(searcher: Java, segment: Java, lookup: Lookup, texts: Java, *, brief: bool) -> Job:
-    """Start to write where each text's set begins, and then the sets."""
-    starts, sets = _output(), _output()
-    if lookup.kind == "term":
-        find = _term_finder(segment, lookup)
-    else:
-        find = _query_finder(searcher, segment, lookup)
-    step = chain(find, bound(_write(), 0, starts, sets))
-    for_each = method(java("java.lang.Iterable"), "forEach", "Consumer")
-    loop = bound(for_each, 0, texts, implementing("java.util.function.Consumer", step))
-    return Job(_submit(loop, brief), (starts, sets))
+class MatchPacker:
+    """Starts the loops that search the segments of one commit."""
+
+    def __init__(self, reader: Java) -> None:
+        self._searcher = lucene("search.IndexSearcher")(
+            reader, signature="(Lorg/apache/lucene/index/IndexReader;)V"
+        )
+        self._searcher.setQueryCache(None)
+        self._steps: dict[Lookup, Java] = {}
+
+    def pack(self, segment: Java, lookup: Lookup, texts: Sequence[str], *, brief: bool) -> Job:
+        """Start to write where each text's set begins, and then the sets."""
+        starts, sets = _output(), _output()
+        step = self._step(lookup)
+        if lookup.kind == "term":
+            terms = lucene("index.Terms").getTerms(segment.reader(), lookup.field)
+            step = bound(step, 0, starts, sets, terms.iterator())
+        else:
+            parser = [_parser()] if lookup.kind == "query" else []
+            step = bound(bound(step, 0, starts, sets, *parser), 1, segment)
+        each = implementing("java.util.function.Consumer", step)
+        for_each = method("java.lang.Iterable", "forEach", "Consumer")
+        return Job(_submit(bound(for_each, 0, java_texts(texts), each), brief), (starts, sets))
+
+    def _step(self, lookup: Lookup) -> Java:
+        """Takes the two outputs, and then what `_postings` or `_matches` takes."""
+        if lookup not in self._steps:
+            find = _postings() if lookup.kind == "term" else _matches(self._searcher, lookup)
+            write = taking(_write(), 2, result_of(find))
+            self._steps[lookup] = handles().collectArguments(write, 2, find)
+        return self._steps[lookup]
 
 
 def pack_deleted(segment: Java) -> Job:
@@ -65,91 +86,66 @@ def pack_column(segment: Java, field: str) -> Job:
     """Start to write each document's number from a field of doc values."""
     reader, output = segment.reader(), _output()
     values = reader.getNumericDocValues(field)
-    advance = bound(method(lucene("search.DocIdSetIterator"), "advance", "int"), 0, values)
-    read = bound(method(lucene("index.NumericDocValues"), "longValue"), 0, values)
-    write = bound(method(lucene("store.ByteBuffersIndexOutput"), "writeLong", "long"), 0, output)
+    advance = bound(method(f"{LUCENE}.search.DocIdSetIterator", "advance", "int"), 0, values)
+    read = bound(method(f"{LUCENE}.index.NumericDocValues", "longValue"), 0, values)
+    write = bound(method(f"{LUCENE}.store.ByteBuffersIndexOutput", "writeLong", "long"), 0, output)
     step = handles().filterReturnValue(handles().dropReturn(advance), chain(read, write))
     return Job(_submit(repeated(step, reader.maxDoc()), brief=True), (output,))
 
 
-def _term_finder(segment: Java, lookup: Lookup) -> Java:
-    """From a term to its documents, or null. One `TermsEnum` serves the whole loop."""
-    terms = lucene("index.Terms").getTerms(segment.reader(), lookup.field)
-    find = bound(_postings(), 0, terms.iterator())
-    return chain(_ending(lookup.ending), find) if lookup.ending else find
-
-
-@cache
-def _ending(ending: str) -> Java:
-    return bound(method(java("java.lang.String"), "concat", "String"), 1, ending)
-
-
-@cache
 def _postings() -> Java:
-    enum = lucene("index.TermsEnum")
-    to_bytes = method(lucene("util.BytesRef"), "new", "CharSequence")
+    """From a `TermsEnum` and a term to its documents, or null."""
+    enum = f"{LUCENE}.index.TermsEnum"
+    to_bytes = method(f"{LUCENE}.util.BytesRef", "new", "CharSequence")
     seek = handles().filterArguments(method(enum, "seekExact", "BytesRef"), 1, to_bytes)
     read = method(enum, "postings", "PostingsEnum", "int")
-    no_reuse = handles().zero(lucene("index.PostingsEnum")._class)
+    no_reuse = handles().zero(class_of(f"{LUCENE}.index.PostingsEnum"))
     read = handles().collectArguments(bound(read, 2, boxed("Integer", 0)), 1, no_reuse)
-    read = handles().dropArguments(read, 1, java("java.lang.CharSequence")._class)
+    read = handles().dropArguments(read, 1, class_of("java.lang.CharSequence"))
     return handles().guardWithTest(seek, read, handles().empty(read.type()))
 
 
-def _query_finder(searcher: Java, segment: Java, lookup: Lookup) -> Java:
-    """From the text of a query to its documents, or null."""
-    rewrite = method(lucene("search.IndexSearcher"), "rewrite", "Query")
-    return chain(
-        _parser(lookup.field) if lookup.kind == "query" else _phrase(lookup.field),
-        bound(rewrite, 0, searcher),
-        bound(_weigh(), 0, searcher),
-        bound(method(lucene("search.Weight"), "scorer", "LeafReaderContext"), 1, segment),
-        _iterate(),
-    )
+def _matches(searcher: Java, lookup: Lookup) -> Java:
+    """From a parser (if one is needed), a text and a segment to the text's documents, or null."""
+    kind, scorer = f"{LUCENE}.search.IndexSearcher", f"{LUCENE}.search.Scorer"
+    rewrite = bound(method(kind, "rewrite", "Query"), 0, searcher)
+    weigh = bound(method(kind, "createWeight", "Query", "ScoreMode", "float"), 0, searcher)
+    weigh = bound(weigh, 1, lucene("search.ScoreMode").COMPLETE_NO_SCORES, boxed("Float", 1))
+    weight = chain(_query(lookup), rewrite, weigh)
+    score = method(f"{LUCENE}.search.Weight", "scorer", "LeafReaderContext")
+    iterate = unless_null(method(scorer, "iterator"), scorer)
+    return chain(handles().collectArguments(score, 0, weight), iterate)
 
 
-@cache
-def _phrase(field: str) -> Java:
-    split = bound(method(java("java.lang.String"), "split", "String"), 1, " ")
-    new = method(lucene("search.PhraseQuery"), "new", "String", "String[]")
-    return chain(split, bound(new, 0, field))
+def _query(lookup: Lookup) -> Java:
+    if lookup.kind == "query":
+        helper = f"{LUCENE}.queryparser.flexible.core.QueryParserHelper"
+        return bound(method(helper, "parse", "String", "String"), 2, lookup.field)
+    split = bound(method("java.lang.String", "split", "String"), 1, " ")
+    new = method(f"{LUCENE}.search.PhraseQuery", "new", "String", "String[]")
+    return chain(split, bound(new, 0, lookup.field))
 
 
-def _parser(field: str) -> Java:
+def _parser() -> Java:
     """A parser has state, so each loop gets its own."""
     lucene("search.IndexSearcher").setMaxClauseCount(1 << 30)  # Terms have limits of their own.
     kind = lucene("queryparser.flexible.standard.StandardQueryParser")
-    parser = kind(lucene("analysis.core.WhitespaceAnalyzer")(MAX_TOKEN_BYTES + 1))
-    parse = method(
-        lucene("queryparser.flexible.core.QueryParserHelper"), "parse", "String", "String"
-    )
-    return bound(bound(parse, 2, field), 0, parser)
-
-
-@cache
-def _weigh() -> Java:
-    weigh = method(lucene("search.IndexSearcher"), "createWeight", "Query", "ScoreMode", "float")
-    return bound(weigh, 2, lucene("search.ScoreMode").COMPLETE_NO_SCORES, boxed("Float", 1))
-
-
-@cache
-def _iterate() -> Java:
-    return unless_null(method(lucene("search.Scorer"), "iterator"), lucene("search.Scorer"))
+    return kind(lucene("analysis.core.WhitespaceAnalyzer")(MAX_TOKEN_BYTES + 1))
 
 
 @cache
 def _write() -> Java:
     """Takes the two outputs and a set's documents, or null."""
-    output = lucene("store.ByteBuffersIndexOutput")
+    output = f"{LUCENE}.store.ByteBuffersIndexOutput"
     write_start = handles().filterArguments(
         method(output, "writeLong", "long"), 1, method(output, "getFilePointer")
     )
-    disi = lucene("codecs.lucene90.IndexedDISI")
+    disi = f"{LUCENE}.codecs.lucene90.IndexedDISI"
     write_set = method(disi, "writeBitSet", "DocIdSetIterator", "IndexOutput", "byte")
     write_set = handles().dropReturn(bound(write_set, 2, boxed("Byte", NO_RANK_TABLE)))
-    documents = lucene("search.DocIdSetIterator")
-    write_set = unless_null(taking(write_set, 1, output._class), documents)
-    order = handles().dropArguments(write_start, 2, documents._class).type()
+    documents = f"{LUCENE}.search.DocIdSetIterator"
+    write_set = unless_null(taking(write_set, 1, class_of(output)), documents)
+    order = handles().dropArguments(write_start, 2, class_of(documents)).type()
     return handles().foldArguments(handles().permuteArguments(write_set, order, 2, 1), write_start)
 
 

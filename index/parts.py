@@ -18,7 +18,7 @@ from litrank.index import java
 from litrank.index.java import lucene, open_directory, open_reader, using_lucene
 from litrank.index.schema import DocumentWriter
 from litrank.index.segments import segments_of
-from litrank.index.word_pairs import PairCollector
+from litrank.index.word_filter import FilterWriter
 from litrank.ingest.corpus.document import Document
 from litrank.ingest.corpus.records import CorpusReader
 from litrank.ingest.corpus.resolve import merge
@@ -78,12 +78,12 @@ class Part:
         config.setUseCompoundFile(False)
         writer = lucene("index.IndexWriter")(open_directory(path), config)
         try:
-            pairs = PairCollector(int(self.plan["size"].sum()))
+            words = FilterWriter(int(self.plan["size"].sum()))
             with without_garbage_collection():
-                papers = self._add_papers(DocumentWriter(writer, pairs))
+                papers = self._add_papers(DocumentWriter(writer, words))
             writer.commit()
             reader = open_reader(open_directory(path))
-            pairs.write(path, [segment.id for segment in segments_of(reader)])
+            words.write(path, [segment.id for segment in segments_of(reader)])
             reader.close()
             if writer.getDocStats().numDocs != papers:
                 raise DataError(f"{path}: Lucene did not keep all {papers:,} documents; {RESUME}")

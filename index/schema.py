@@ -12,8 +12,8 @@ from operator import attrgetter
 from litrank.base.fields import FIELDS, KINDS
 from litrank.base.periods import date_number
 from litrank.index.handles import bound, chain, handles, method, repeated
-from litrank.index.java import Java, java, java_texts, lucene
-from litrank.index.word_pairs import PairCollector
+from litrank.index.java import LUCENE, Java, java, java_texts, lucene
+from litrank.index.word_filter import FilterWriter
 from litrank.ingest.corpus.document import PMID_LIMIT, Document
 from litrank.terms.symbols import symbol_tags
 from litrank.terms.tokens import all_folded, all_searchable
@@ -36,8 +36,8 @@ class DocumentWriter:
             writer.addDocument(document)
     """
 
-    def __init__(self, writer: Java, pairs: PairCollector) -> None:
-        self._pairs = pairs
+    def __init__(self, writer: Java, words: FilterWriter) -> None:
+        self._words = words
         positions = "DOCS_AND_FREQS_AND_POSITIONS"
         texts = [
             _field("contents", positions, tokenized=True),
@@ -55,12 +55,12 @@ class DocumentWriter:
         document = lucene("document.Document")()
         for field in (*texts, paper, order):
             document.add(field)
-        set_text = method(lucene("document.Field"), "setStringValue", "String")
-        set_number = method(lucene("document.Field"), "setLongValue", "long")
-        parse = method(java("java.lang.Long"), "parseLong", "String")
+        set_text = method(f"{LUCENE}.document.Field", "setStringValue", "String")
+        set_number = method(f"{LUCENE}.document.Field", "setLongValue", "long")
+        parse = method("java.lang.Long", "parseLong", "String")
         self._setters = [bound(set_text, 0, field) for field in texts]
         self._setters += [chain(parse, bound(set_number, 0, field)) for field in (paper, order)]
-        add = method(lucene("index.IndexWriter"), "addDocument", "Iterable")
+        add = method(f"{LUCENE}.index.IndexWriter", "addDocument", "Iterable")
         self._add = handles().dropReturn(bound(add, 0, writer, document))
 
     def add(self, documents: Sequence[Document], papers: Sequence[int], places: str) -> None:
@@ -69,11 +69,11 @@ class DocumentWriter:
         texts += [all_folded(map(attrgetter(field), documents)) for field in FIELDS[1:]]
         *sections, keywords, mesh = map(all_searchable, texts)
         contents = b"\n".join(map(_CONTENTS.__mod__, zip(*sections, strict=True)))
-        self._pairs.add(contents)
         tags = symbol_tags(texts)
         for kind in KINDS.values():
             for number in compress(count(), map(attrgetter(kind), documents)):
                 tags[number] += b" " + kind.encode()
+        self._words.add(contents, b" ".join(tags))
         columns = [
             contents.decode(),
             *(b"\n".join(column).decode() for column in (keywords, mesh, tags)),
@@ -83,7 +83,7 @@ class DocumentWriter:
             "\n".join(map(str, papers)),
             "\n".join(map(str, map(_order, documents, papers))),
         ]
-        next_value = method(java("java.util.Iterator"), "next")
+        next_value = method("java.util.Iterator", "next")
         step = self._add
         for setter, column in zip(self._setters, columns, strict=True):
             values = bound(next_value, 0, java_texts([column]).iterator())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 import msgspec
@@ -15,24 +15,23 @@ from litrank.base.progress import in_steps
 from litrank.base.workspace import Workspace
 from litrank.index.commits import REBUILD, Commit
 from litrank.index.documents import DocumentReader
-from litrank.index.java import Java, java_texts, lucene, using_lucene
+from litrank.index.java import Java, using_lucene
 from litrank.index.kept_sets import FEW_TERMS, KeptSets
 from litrank.index.lookups import Lookups, Request
-from litrank.index.packing import Job, pack_column, pack_deleted, pack_matches
+from litrank.index.packing import Job, MatchPacker, pack_column, pack_deleted
 from litrank.index.schema import DATE_SHIFT, UNDATED
 from litrank.index.segments import Segment, run_jobs, segments_of
 from litrank.index.sets import DocumentSets, Mask, Positions, spans
 from litrank.index.unpacking import PackedSets
 from litrank.index.weighing import Found, Mentions, Plan, combine
-from litrank.index.word_pairs import read_pairs
+from litrank.index.word_filter import read_filter
 from litrank.ingest.corpus.document import Document
 from litrank.terms.parsed import Terms, digest
 from litrank.terms.queries import Query, Thing, things
 
 _TEXTS_A_JOB = {"term": 1_000, "phrase": 1_000, "query": 100}
-_TAGS_A_JOB = 20_000
-"""Most tags occur nowhere, while a word may be in every document."""
-_LISTS_IN_JAVA = 256
+_TAGS_A_JOB = 5_000
+"""Most tags are rare, while a word may be in every document."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +62,7 @@ class Searcher:
             self.size: int = commit.reader.maxDoc()
             """One more than the highest document number."""
             self._segments = segments_of(commit.reader)
-            self._searcher = lucene("search.IndexSearcher")(
-                commit.reader, signature="(Lorg/apache/lucene/index/IndexReader;)V"
-            )
-            self._searcher.setQueryCache(None)
+            self._packer = MatchPacker(commit.reader)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
 
     def blocks(
@@ -205,17 +201,15 @@ class Searcher:
         index = self._workspace.index
         jobs = {
             segment: _split(
-                lookups.requests(read_pairs(index, segment.id) if lookups.wants_filter else None)
+                lookups.requests(read_filter(index, segment.id) if lookups.wants_filter else None)
             )
             for segment in segments
         }
-        in_java = lru_cache(_LISTS_IN_JAVA)(java_texts)  # Segments are asked for the same words.
-
-        def start(segment: Segment, job: Request) -> Job:
-            texts = in_java(tuple(job.texts))
-            return pack_matches(self._searcher, segment.context, job.lookup, texts, brief=brief)
-
-        starters = (partial(start, segment, job) for segment in segments for job in jobs[segment])
+        starters = (
+            partial(self._packer.pack, segment.context, job.lookup, job.texts, brief=brief)
+            for segment in segments
+            for job in jobs[segment]
+        )
         results = in_steps(run_jobs(index, starters), sum(map(len, jobs.values())), "search")
         for segment, own in jobs.items():
             packed = PackedSets([(len(job.texts), next(results)) for job in own])

@@ -1,15 +1,12 @@
 """Counts on a real index, against a brute-force scan and against plain Lucene."""
 
 import random
-import shutil
-from itertools import product
 
 import pytest
 from oracle import Scan, counts_of, days
 from samples import random_date, random_records
 
 import litrank
-from litrank.index import word_pairs
 from litrank.index.java import lucene, start
 
 RECORDS = random_records(random.Random(7), 1500)
@@ -90,28 +87,6 @@ def test_sets_of_every_density_cross_from_lucene(indexed):
     targets = ["every1", "every16", "every17", "every70000", "late"]
     ranking = litrank.rank("every2", targets, all=True, workspace=indexed(records))
     assert counts_of(ranking) == Scan(records).counts(targets, "every2")
-
-
-def test_the_filter_of_word_pairs_hides_no_phrase(indexed, monkeypatch):
-    monkeypatch.setattr(word_pairs, "_BYTES_AT_ONCE", 7)
-    rng = random.Random(8)
-    words = [
-        f"{'longstem' * (number % 2)}{letter}" for number, letter in enumerate("abcdefghijéй中")
-    ]
-    texts = (" , ".join(rng.choices(words, k=rng.randrange(5))) for _ in range(30))
-    records = [{"id": str(number), "title": text} for number, text in enumerate(texts)]
-    phrases = [" ".join(each) for size in (1, 2, 3) for each in product(words, repeat=size)]
-    workspace = indexed(records)
-    expected = Scan(records).counts(phrases, "c")
-    del expected["c"]
-    [file] = workspace.glob("index/*.pairs")
-    bits = word_pairs.read_pairs(file.parent, file.stem)
-    assert word_pairs.PhraseFilter(phrases).may_occur(bits).mean() < 0.7
-    for _ in range(2):
-        ranking = litrank.rank("c", phrases, all=True, literal=True, workspace=workspace)
-        assert counts_of(ranking) == expected
-        file.write_bytes(bytes(file.stat().st_size))  # A damaged filter is passed over.
-        shutil.rmtree(workspace / "cache")
 
 
 def test_excluding_what_is_not_marked_says_so(run, workspace):

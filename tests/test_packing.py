@@ -10,14 +10,14 @@ import litrank
 from litrank.base.workspace import Workspace
 from litrank.index import packing
 from litrank.index.commits import open_commit
-from litrank.index.java import cast, java_texts, lucene
+from litrank.index.java import cast, lucene
 from litrank.index.lookups import Lookup
 from litrank.index.segments import segments_of
 from litrank.index.unpacking import PackedSets
 
 TEXTS = {
     Lookup("term", "contents"): ["absent", "cell", "nanog", "t0w1"],
-    Lookup("term", "tags", ":as"): ["absent", "nanog", "sox2"],
+    Lookup("term", "tags"): ["absent:as", "nanog:as", "sox2:as"],
     Lookup("term", "unknown"): ["cell"],
     Lookup("phrase", "contents"): ["stem cell", "stem absent", "t0w0 stem", "cell cell"],
     Lookup("query", "contents"): ["cel*", 'fn:before("liver" "#")', "absent*"],
@@ -30,7 +30,7 @@ def documents_of(searcher, segment, lookup, text):
         terms = lucene("index.Terms").getTerms(segment.reader(), lookup.field).iterator()
         return (
             terms.postings(None, 0)
-            if terms.seekExact(lucene("util.BytesRef")((text + lookup.ending).encode()))
+            if terms.seekExact(lucene("util.BytesRef")(text.encode()))
             else None
         )
     if lookup.kind == "phrase":
@@ -77,7 +77,7 @@ def opened(indexed):
 def test_sets_are_packed_as_the_plain_loop_packs_them(opened, lookup):
     _, searcher, segment = opened
     texts = TEXTS[lookup]
-    job = packing.pack_matches(searcher, segment, lookup, java_texts(texts), brief=True)
+    job = packing.MatchPacker(searcher.getIndexReader()).pack(segment, lookup, texts, brief=True)
     packed = job.result()
     assert packed == pack_matches(searcher, segment, lookup, texts)
     sets = PackedSets([(len(texts), packed)]).take(np.arange(len(texts)))
