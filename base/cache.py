@@ -57,13 +57,15 @@ class Cache:
                 self._forget(next(iter(self._memory)))
 
     def write(self, name: str, value: bytes) -> None:
-        self.remember(name, value)
+        """Keep a value on disk. It takes up memory only once it is read, or if that fails."""
         path = self._workspace.cache / name
-        with suppress(OSError):
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with write_atomically(path, durable=False) as stream:
                 stream.writelines([value, crc_of(name, value)])
             self._has_grown = True
+        except OSError:
+            self.remember(name, value)
 
     def clear_memory(self) -> None:
         self._memory, self._memory_bytes = {}, 0

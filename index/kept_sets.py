@@ -28,15 +28,18 @@ class KeptSets:
         """The sorted keys of each known pack, and the row of each."""
 
     def find(
-        self, keys: Keys, *, mentions: bool
+        self, keys: Keys, order: Positions, *, mentions: bool
     ) -> Iterator[tuple[Positions, Positions, DocumentSets | Mentions]]:
-        """For each pack that has some of the keys: their positions, their rows, and the pack."""
+        """For each pack that has some of the keys: their positions, their rows, and the pack.
+
+        `order` sorts the keys.
+        """
         if len(keys) > FEW_TERMS:
             self._list_packs()
         elif (alone := self._read(self._name(keys), mentions)) is not None:
             yield np.arange(len(keys)), np.arange(len(keys)), alone
             return
-        missing = np.argsort(keys)
+        missing = order
         for name, (held, rows) in sorted(self._packs.copy().items(), key=_larger_first):
             at = held.searchsorted(keys[missing]).clip(max=len(held) - 1)
             is_held = held[at] == keys[missing]

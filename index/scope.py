@@ -40,8 +40,9 @@ class Scope:
     def matching(self, query: Query) -> "Scope":
         mask = np.zeros(len(self.mask), bool)
         for block in self.blocks(Terms.searching([query])):
-            mask[block.span][block.sets.documents] = True
-        return self.where(mask)
+            found = block.sets.documents
+            mask[block.span][found] = self.mask[block.span][found]
+        return replace(self, mask=mask)
 
     def where(self, mask: Mask) -> "Scope":
         return replace(self, mask=self.mask & mask)

@@ -18,7 +18,7 @@ from litrank.index.documents import DocumentReader
 from litrank.index.java import Java, using_lucene
 from litrank.index.kept_sets import FEW_TERMS, KeptSets
 from litrank.index.lookups import Lookups, Request
-from litrank.index.packing import Job, MatchPacker, pack_column, pack_deleted
+from litrank.index.packing import Job, MatchPacker, pack_deleted, pack_order
 from litrank.index.schema import DATE_SHIFT, UNDATED
 from litrank.index.segments import Segment, run_jobs, segments_of
 from litrank.index.sets import DocumentSets, Mask, Positions, spans
@@ -73,11 +73,12 @@ class Searcher:
         With `by_label`, the documents of each label of the terms that have several.
         """
         keys = terms.keys ^ np.uint64(digest(" ".join(fields).encode()))
+        order = np.argsort(keys)
         block = partial(_block, terms.label_starts if by_label else None)
         missing = {}
         for segment, kept in in_steps(self._kept.items(), len(self._kept), "count"):
             is_missing = np.ones(len(terms), bool)
-            for positions, rows, pack in kept.find(keys, mentions=by_label):
+            for positions, rows, pack in kept.find(keys, order, mentions=by_label):
                 is_missing[positions] = False
                 yield block(segment, positions, rows, pack)
             if is_missing.any():
@@ -116,9 +117,10 @@ class Searcher:
     @cached_property
     def dates(self) -> NDArray[np.int32]:
         """Each document's `date_number`."""
+        names = dict.fromkeys(self._segments, "dates.column")
         dates = np.empty(self.size, np.int32)
-        for span, order in self._orders():
-            np.right_shift(order, DATE_SHIFT, out=dates[span], casting="unsafe")
+        for segment, column in self._of_segments(names, pack_order, _dates_of):
+            dates[segment.span] = np.frombuffer(column, np.int32)
         return dates
 
     def earliest(self, mask: Mask, limit: int | None = None) -> Positions:
@@ -151,11 +153,14 @@ class Searcher:
 
     def _orders(self) -> Iterator[tuple[slice, NDArray[np.int64]]]:
         names = dict.fromkeys(self._segments, "order.column")
-        for segment, column in self._of_segments(names, partial(pack_column, field="order")):
+        for segment, column in self._of_segments(names, pack_order):
             yield segment.span, np.frombuffer(column, "<i8")
 
     def _of_segments(
-        self, names: dict[Segment, str], pack: Callable[[Java], Job]
+        self,
+        names: dict[Segment, str],
+        pack: Callable[[Java], Job],
+        convert: Callable[[bytes], bytes] = bytes,
     ) -> Iterator[tuple[Segment, bytes | memoryview]]:
         """What a loop gives for each segment, from the cache where it is there."""
         entries = {each: f"{SEGMENTS}/{each.id}/{name}" for each, name in names.items()}
@@ -164,7 +169,7 @@ class Searcher:
         results = run_jobs(self._workspace.index, starters)
         for segment, value in kept.items():
             if value is None:
-                self._cache.write(entries[segment], packed := next(results))
+                self._cache.write(entries[segment], packed := convert(next(results)))
             yield segment, packed if value is None else value
 
     def _search(
@@ -249,6 +254,10 @@ def _block(
     ):  # Do not read a pack for a few of its sets.
         return Block(segment.span, positions, np.arange(len(rows)), pack.take(rows))
     return Block(segment.span, positions, rows, pack)
+
+
+def _dates_of(order: bytes) -> bytes:
+    return (np.frombuffer(order, "<i8") >> DATE_SHIFT).astype(np.int32).tobytes()
 
 
 def _scrambled(order: Positions) -> Positions:

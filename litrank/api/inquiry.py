@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 @contextmanager
 def ask(index: "OpenIndex", command: str, selection: Selection) -> Iterator["Inquiry"]:
     with short_turns(), collecting_notices() as notices, ExitStack() as resources:
+        index.commits.open_soon()
         inquiry = Inquiry(index, command, index.lists.with_pipe_read(selection), notices, resources)
         if selection.until:
             for name in ("mesh", "retracted"):
@@ -63,7 +64,7 @@ class Inquiry:
 
     @property
     def searcher(self) -> Searcher:
-        """Opened late, so that Java can start while another process reads a list."""
+        """Taken late, since another thread may still be opening it."""
         if self._searcher is None:
             self._searcher = self._resources.enter_context(self.index.commits.searcher())
         return self._searcher

@@ -1,4 +1,4 @@
-"""Keeping the sets of a workspace's vocabularies ready, so that a first ranking is quick."""
+"""Keeping a workspace's dates and vocabularies ready, so that a first ranking is quick."""
 
 from collections import deque
 
@@ -11,11 +11,12 @@ from litrank.base.workspace import Workspace
 def prepare_vocabularies(workspace: Workspace) -> None:
     """Only the segments that are new are searched."""
     selection = Selection()
-    with OpenIndex(workspace.root) as index:
+    with OpenIndex(workspace.root) as index, index.commits.searcher() as searcher:
+        searcher.dates  # noqa: B018 - reading them puts them in the cache.
         for name, path in index.lists.vocabularies().items():
             try:
-                with collecting_notices(quiet=True), index.commits.searcher() as searcher:
-                    terms = index.lists.parsed(path, None, selection, lambda: searcher.dates).terms
+                with collecting_notices(quiet=True):
+                    terms = index.lists.parsed(path, None, selection, lambda: None).terms
                     deque(searcher.blocks(terms, selection.fields), maxlen=0)
             except LitrankError as error:
                 notice(f"the vocabulary {name} is not ready: {error}")
