@@ -52,7 +52,7 @@ class NewestCommit:
             self._cache.trim()
 
     def open_soon(self) -> None:
-        """Let Java load its classes and open the first commit, while this thread does other work."""
+        """Let Java open the first commit, while this thread does other work."""
         if self._opened is None and is_published(self._workspace):
             start()
             threading.Thread(target=self._open_quietly).start()
@@ -64,7 +64,7 @@ class NewestCommit:
 
     def _open_quietly(self) -> None:
         with self._lock, suppress(LitrankError, OSError):  # The question meets the same error.
-            self._newest()
+            self._newest().searcher.get_ready()
 
     def _newest(self) -> _Opened:
         if self._is_closed:

@@ -17,7 +17,7 @@ from litrank.index.commits import REBUILD, Commit
 from litrank.index.documents import DocumentReader
 from litrank.index.java import Java, using_lucene
 from litrank.index.kept_sets import FEW_TERMS, KeptSets
-from litrank.index.lookups import Lookups, Request
+from litrank.index.lookups import Lookup, Lookups, Request
 from litrank.index.packing import Job, MatchPacker, pack_deleted, pack_order
 from litrank.index.schema import DATE_SHIFT, UNDATED
 from litrank.index.segments import Segment, run_jobs, segments_of
@@ -64,6 +64,12 @@ class Searcher:
             self._segments = segments_of(commit.reader)
             self._packer = MatchPacker(commit.reader)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
+
+    def get_ready(self) -> None:
+        """Have Java compile the loop for a phrase, which nearly every question needs."""
+        with using_lucene(self._workspace.index, REBUILD):
+            for segment in self._segments[:1]:
+                self._packer.pack(segment.context, Lookup("phrase", "contents"), [], brief=True)
 
     def blocks(
         self, terms: Terms, fields: tuple[str, ...], *, by_label: bool = False
@@ -257,7 +263,7 @@ def _block(
 
 
 def _dates_of(order: bytes) -> bytes:
-    return (np.frombuffer(order, "<i8") >> DATE_SHIFT).astype(np.int32).tobytes()
+    return bytes((np.frombuffer(order, "<i8") >> DATE_SHIFT).astype(np.int32))
 
 
 def _scrambled(order: Positions) -> Positions:

@@ -45,9 +45,10 @@ class DocumentSets:
 
     def sizes_within(self, mask: Mask) -> Counts:
         inside = mask.take(self.documents, mode="clip")  # Twice as quick as checking the bounds.
-        if np.count_nonzero(inside) > len(inside) // 2:  # Finding the fewer is quicker.
-            return self.sizes - np.diff(np.flatnonzero(~inside).searchsorted(self.offsets))
-        return np.diff(np.flatnonzero(inside).searchsorted(self.offsets))
+        sizes = self.sizes
+        filled = np.flatnonzero(sizes)  # `reduceat` cannot add up an empty run.
+        sizes[filled] = np.add.reduceat(inside.view(np.uint8), self.offsets[filled], dtype=np.int32)
+        return sizes
 
     def within(self, mask: Mask) -> "DocumentSets":
         positions = np.flatnonzero(mask.take(self.documents, mode="clip"))

@@ -134,8 +134,8 @@ def _tag_hashes(text: bytes) -> Hashes:
     """The tags of one symbol differ only in their last two letters."""
     words, ends = _words(text)
     letters = np.frombuffer(text, np.uint8)
-    ending = letters[ends - 1] | letters.take(ends - 2, mode="clip").astype(np.uint64) << 8
-    return _joined(words, ending)
+    field, use = (letters.take(ends - back, mode="clip").astype(np.uint64) for back in (2, 1))
+    return _joined(_joined(words, field), use)
 
 
 def _joined(first: Hashes, second: Hashes) -> Hashes:
