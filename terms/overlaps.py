@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from litrank.terms.naming import LEAST_FAMILY
 from litrank.terms.nesting import nested
@@ -24,11 +25,13 @@ def with_telling_definitions(things: Sequence[Thing]) -> list[Thing]:
     owners: Counter[Form] = Counter(
         form for names in shared for name in names for form in definitions(name)
     )
+    repeated = {form for form, count in owners.items() if count > 1}
 
     def telling(name: Name) -> Name:
-        if name.rule != "shared":
+        if name.rule != "shared" or repeated.isdisjoint(name.forms):
             return name
-        return Name(name.label, tuple(form for form in name.forms if owners[form] < 2), name.rule)
+        forms = (form for form in name.forms if form not in repeated)
+        return Name(name.label, tuple(forms), name.rule)
 
     return [
         Thing(tuple(map(telling, thing.names)), thing.own) if names else thing
@@ -38,20 +41,19 @@ def with_telling_definitions(things: Sequence[Thing]) -> list[Thing]:
 
 def with_longest_names_winning(things: Sequence[Thing], genes: bool) -> list[Thing]:
     """Keep `insulin` from matching inside another entry's name, such as `insulin receptor`."""
-    phrases = [
-        (form, number)
-        for number, thing in enumerate(things)
-        for name in thing.names
-        for form in name.forms
-        if type(form) is Phrase
-    ]
-    owners = {form.text: number for form, number in phrases if form.weight == ENOUGH}
-    texts = [form.text for form, _ in phrases]
+    texts, numbers, is_enough = [], [], []
+    for number, thing in enumerate(things):
+        for name in thing.names:
+            for form in name.forms:
+                if type(form) is Phrase:
+                    texts.append(form.text)
+                    numbers.append(number)
+                    is_enough.append(form.weight == ENOUGH)
+    owners = dict(compress(zip(texts, numbers, strict=True), is_enough))
     longer: dict[str, dict[str, int]] = {}
-    for place, part in nested(texts, [form.weight == ENOUGH for form, _ in phrases]):
-        number = phrases[place][1]
-        if owners.get(part, number) != number:
-            longer.setdefault(part, {})[texts[place]] = number
+    for place, part in nested(texts, is_enough):
+        if part in owners and owners[part] != numbers[place]:
+            longer.setdefault(part, {})[texts[place]] = numbers[place]
     result = list(things)
     for number in {owners[text] for text in longer}:
         thing = things[number]

@@ -106,8 +106,9 @@ def parse_typed(
     }
 
     def phrase(part: str) -> Query:
-        is_symbol = all(_is_typed_as_symbol(name) for name in _synonyms(part))
-        return parsers[may_be_gene and bool(selection.symbols) and is_symbol].phrase(part)
+        if may_be_gene and selection.symbols:
+            return parsers[all(map(_is_typed_as_symbol, _synonyms(part)))].phrase(part)
+        return parsers[False].phrase(part)
 
     query = parse(text, phrase, bare_operators=not selection.literal)
     return Terms.of([Term(text, query, identity=_identity(query, parsers[False].namer))])
@@ -232,11 +233,10 @@ def _are_known_genes(entries: Sequence[Entry], synonyms: ParsedList | None) -> b
 
 
 def _is_surely_a_gene(name: str) -> bool:
+    has_shape = _SURELY_A_GENE.fullmatch(name.upper()) is not None
     if name.islower():
-        return bool(_SURELY_A_GENE.fullmatch(name.upper())) and not is_word(
-            name.rstrip("0123456789")
-        )
-    return name.lower() in known.WORDS or bool(_SURELY_A_GENE.fullmatch(name.upper()))
+        return has_shape and not is_word(name.rstrip("0123456789"))
+    return has_shape or name.lower() in known.WORDS
 
 
 def _capitals_say_something(entries: Sequence[Entry]) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
+from operator import not_
 from typing import Literal
 
 from litrank.terms import known_symbols as known
@@ -79,11 +81,11 @@ class Rules:
         """The same text for all names that these rules cannot tell apart."""
         if not self.genes:
             return self.plain_keys(names)
-        others = [name for name in names if " " in name or not _is_whole_symbol(name)]
-        plain = dict(zip(others, self.plain_keys(others), strict=True))
-        return known.symbol_keys_of(
-            [plain[name] if name in plain else fold([name]).decode() for name in names]
-        )
+        are_whole = [" " not in name and _is_whole_symbol(name) for name in names]
+        others = iter(self.plain_keys(list(compress(names, map(not_, are_whole)))))
+        pairs = zip(names, are_whole, strict=True)
+        texts = [fold([name]).decode() if is_whole else next(others) for name, is_whole in pairs]
+        return known.symbol_keys_of(texts)
 
     def plain_keys(self, names: list[str]) -> list[str]:
         if self.literal:
@@ -154,14 +156,15 @@ def _gene_symbol(name: str, role: Role, key: str, long_names: list[str]) -> Name
         )
     if role == "family":
         return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN, FAINT),), role)
-    is_own = role == "own"
-    loosely = is_own and key not in known.DOUBTFUL
-    defined = _defined(key, long_names, loosely=loosely) if long_names else []
+    is_own, is_doubtful = role == "own", key in known.DOUBTFUL
+    if is_own and not is_doubtful and _is_distinct(key):
+        return Name(name, (Symbol(key, ANY_USE),), "symbol")
+    defined = _defined(key, long_names, loosely=is_own and not is_doubtful)
     if role == "shared":
         return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN, FAINT), *defined), "shared")
     # Where the gene's long names are known, a definition as a protein must be one of them.
     cues = NEAR_CUE if long_names else NEAR_CUE + PROTEIN
-    if key in known.DOUBTFUL:
+    if is_doubtful:
         near_cue = Symbol(key, NEAR_CUE, ENOUGH if is_own and len(key) > 2 else FAINT)
         return Name(name, (Symbol(key, PLAIN + PROTEIN, FAINT), near_cue, *defined), "doubtful")
     longest = _LONGEST_WEAK_SYMBOL if is_own else _LONGEST_WEAK_ALIAS
@@ -170,10 +173,6 @@ def _gene_symbol(name: str, role: Role, key: str, long_names: list[str]) -> Name
     else:
         is_weak = bool(_LIKE_A_LABEL.fullmatch(key) or (not is_own and _SHORT_ALIAS.fullmatch(key)))
     if not is_weak or role == "known" or (is_own and _is_trusted(key)):
-        # A long symbol with a digit is the gene's, however loosely a paper defines it.
-        is_distinct = is_own and len(key) > _LONGEST_WEAK_SYMBOL and not key.isalpha()
-        if is_distinct:
-            return Name(name, (Symbol(key, ANY_USE),), "symbol")
         return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN), *defined), "symbol")
     if is_own:
         return Name(
@@ -181,6 +180,13 @@ def _gene_symbol(name: str, role: Role, key: str, long_names: list[str]) -> Name
         )
     # A cue does not tell which gene a short alias means: `ATP binds` says nothing of ATP8A2.
     return Name(name, (Symbol(key, PLAIN + NEAR_CUE + PROTEIN, WEAK), *defined), "weak alias")
+
+
+def _is_distinct(key: str) -> bool:
+    """A long symbol with a digit is the gene's, however loosely a paper defines it."""
+    if len(key) <= _LONGEST_WEAK_SYMBOL or key.isalpha():
+        return False
+    return not _LIKE_A_LABEL.fullmatch(key) or _is_trusted(key)
 
 
 def _is_trusted(key: str) -> bool:
@@ -248,10 +254,12 @@ def _is_vague(text: str, role: Role) -> bool:
         return False
     if _names_a_disorder(text) or len(text) <= _LONGEST_WEAK_ALIAS - 1:
         return True
+    if text.count(" ") > 2:
+        return False
     words = text.split()
     if role != "alias":
         return words[1:] == ["like"]
-    if len(words) > 3 or not all(word.isalpha() or word.isdigit() for word in words):
+    if not all(word.isalpha() or word.isdigit() for word in words):
         return False
     plain = [word for word in words if not word.isdigit()]
     if len(words) == 2 and any(word in GREEK_NAMES or len(word) == 1 for word in words):

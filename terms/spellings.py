@@ -1,6 +1,6 @@
 """The ways to spell one name: hyphens in symbols, the possessive, British and American forms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, pairwise, product
 from re import Pattern
@@ -9,7 +9,7 @@ from litrank.terms.patterns import lazy_pattern
 from litrank.terms.tokens import GREEK_NAMES, fold, searchable
 from litrank.terms.words import is_common_word, is_word
 
-_MOST_SPELLINGS = 32
+_MOST_SPELLINGS, _MOST_JOININGS = 32, 16
 
 # Each line has what comes before, the British letters, the American ones, and what comes after.
 _TWO_WAYS = r"""
@@ -86,6 +86,8 @@ def spellings(name: str, *, prose: bool = True) -> list[str]:
     found = [" ".join(words)]
     if (bare := _without_possessive(name)) != name:
         words = _tokens(bare)
+    elif not prose and len(words) > _MOST_JOINED_WORDS and all(map(_is_fixed, words)):
+        return found  # As with most of a gene's long names, nothing below would vary it.
     choices = list(map(_variants, words))
     if prose:
         choices = _with_prefixes_varied(words, choices)
@@ -153,6 +155,11 @@ def _variants(word: str) -> tuple[str, ...]:
     return (*dict.fromkeys(each for each in (word, british) if each != american), american)
 
 
+@lru_cache(maxsize=1 << 16)
+def _is_fixed(word: str) -> bool:
+    return _variants(word) == (word,) and not _HAS_GREEK.search(word)
+
+
 def _respelled(word: str, changes: list[tuple[str, Pattern[str], str]]) -> str:
     for letters, pattern, replacement in changes:
         if letters in word and pattern.search(word):
@@ -160,28 +167,33 @@ def _respelled(word: str, changes: list[tuple[str, Pattern[str], str]]) -> str:
     return word
 
 
-def _joinings(words: Sequence[str], name: str) -> Iterator[str]:
+def _joinings(words: Sequence[str], name: str) -> list[str]:
     """The words with each joint of a symbol open and closed: IL6 and IL 6, PD L1 and PDL1."""
-    is_alone = " " not in name.strip()
-    has_sign = name.rstrip().endswith(("+", "-", "+)"))
-    pieces: list[str] = []
-    joints: list[tuple[str, ...]] = []
+    texts, last, is_first_joint = [""], "", True
     for word in words:
         for at, piece in enumerate(_pieces(word)):
-            if pieces:
-                last = pieces[-1]
-                if at:  # PER1 is not "per 1", and T2 is not "t 2".
-                    is_prose = len(last) < 2 or is_common_word(last)
-                    may_change = not (is_alone and len(pieces) == 1 and is_prose) or has_sign
+            if not last:
+                texts = [piece]
+            else:
+                if at:
+                    may_change = not is_first_joint or _may_part_after(last, name)
                 else:
                     may_change = _may_join(last, piece, len(words), name)
-                written, other = ("", " ") if at else (" ", "")
-                joints.append((written, other) if may_change else (written,))
-            pieces.append(piece)
-    if sum(len(joint) > 1 for joint in joints) > 4:  # A chemical's name, with many numbers.
-        return
-    for chosen in product(*joints):
-        yield pieces[0] + "".join(map(str.__add__, chosen, pieces[1:]))
+                written, other = (piece, f" {piece}") if at else (f" {piece}", piece)
+                endings = (written, other) if may_change else (written,)
+                texts = [text + ending for text in texts for ending in endings]
+                if len(texts) > _MOST_JOININGS:  # A chemical's name, with many numbers.
+                    return []
+                is_first_joint = False
+            last = piece
+    return texts
+
+
+def _may_part_after(start: str, name: str) -> bool:
+    """PER1 is not "per 1", and T2 is not "t 2"."""
+    if " " in name.strip() or name.rstrip().endswith(("+", "-", "+)")):
+        return True
+    return len(start) > 1 and not is_common_word(start)
 
 
 @lru_cache(maxsize=1 << 16)
