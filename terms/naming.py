@@ -41,6 +41,7 @@ class Namer:
         self._main_keys: set[str] = set()
         self._owners: Counter[str] = Counter()
         self._shared: set[str] = set()
+        """The aliases with several owners."""
         self._families: set[str] = set()
         """The stems of many main names, as HDAC is of HDAC1, HDAC2 and HDAC3."""
         self._well_known: dict[str, str] = {}

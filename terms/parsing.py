@@ -1,6 +1,5 @@
 """Lists and typed terms to the queries that are counted."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,18 +12,14 @@ from litrank.terms import known_symbols as known
 from litrank.terms import overlaps
 from litrank.terms.entries import Entry, TermList, other_names
 from litrank.terms.expressions import Unsearchable, is_expression, parse
+from litrank.terms.list_rules import are_genes, rules_for
 from litrank.terms.naming import Namer
 from litrank.terms.parsed import ParsedList, Term, Terms
-from litrank.terms.patterns import lazy_pattern
 from litrank.terms.queries import AnyOf, Name, Phrase, Query, Thing
 from litrank.terms.rules import Rules
 from litrank.terms.tokens import tokenize
 from litrank.terms.words import is_word
 
-_SHAPED_LIKE_A_SYMBOL = lazy_pattern(r"[A-Za-z]{1,8}|(?=.*[0-9-])[A-Za-z0-9][\w.@αβγ-]{0,19}")
-_SURELY_A_GENE = lazy_pattern(r"(?:[A-Z]{2,8}[0-9]|C[0-9XY]+ORF|HLA-|MT-)[A-Z0-9-]*")
-_GENE_HEADING = lazy_pattern(r"gene(?!ric)|symbol|hgnc", re.IGNORECASE)
-_LEAST_SHAPED, _LEAST_SHAPED_UNDER_HEADING, _LEAST_SURE = 0.8, 0.5, 0.25
 _SHORTEST_STEM = 3
 
 
@@ -36,26 +31,17 @@ def parse_list(
     entries = [names.entries[at] for at in rows]
     if synonyms is not None:
         entries = [_by_id(entry, synonyms) for entry in entries]
-    is_genes = _looks_like_genes(names, entries) or _are_known_genes(entries, synonyms)
-    is_vocabulary = names.kind in ("vocabulary", "genes") and not selection.literal
-    rules = Rules(
-        literal=selection.literal,
-        plurals=selection.plurals or is_vocabulary,
-        genes=is_genes and not selection.literal
-        if selection.symbols is None
-        else selection.symbols,
-        lower_case=all(entry.term.islower() for entry in entries),
-        vocabulary=is_vocabulary,
-        capitals=_capitals_say_something(entries),
-    )
+    is_genes = are_genes(names, entries, synonyms)
+    rules = rules_for(names, entries, selection, is_genes)
     parser = _Parser(Namer(rules), synonyms)
-    if names.kind != "sets":
-        entries = list(map(_with_aliases_apart, entries)) if is_vocabulary else entries
-        if names.kind == "genes" and is_vocabulary:
+    if names.kind == "sets":
+        parser.namer.keys.learn({member for entry in entries for member in entry.aliases})
+    else:
+        if rules.vocabulary:
+            entries = list(map(_with_aliases_apart, entries))
+        if rules.vocabulary and names.kind == "genes":
             entries = list(map(_with_well_known_names, entries))
         parser.namer.survey([name for entry in entries for name in _synonyms(entry.term)], entries)
-    else:
-        parser.namer.keys.learn({member for entry in entries for member in entry.aliases})
     query_of = parser.gene_set if names.kind == "sets" else parser.query
     queries, kept, problems = [], [], []
     for at, entry in enumerate(entries):
@@ -66,7 +52,7 @@ def parse_list(
             problems.append((entry.term, str(error)))
     if not queries:
         raise DataError(f"{names.name}: no term of the list can be searched ({problems[0][1]})")
-    if (is_vocabulary or as_synonyms) and not rules.literal:
+    if (rules.vocabulary or as_synonyms) and not rules.literal:
         queries = _compared(queries, rules)
     if not as_synonyms:
         _report(names, rules, selection, problems, len(names.entries) - len(rows))
@@ -212,37 +198,6 @@ def _identity(query: Query, namer: Namer) -> tuple[str, ...]:
     if isinstance(query, AnyOf):
         return tuple(name for part in query.choices for name in _identity(part, namer))
     return (repr(query),)
-
-
-def _looks_like_genes(names: TermList, entries: Sequence[Entry]) -> bool:
-    if names.kind in ("genes", "sets"):
-        return True
-    symbols = [entry.name.partition("|")[0].strip() for entry in entries]
-    shaped = sum(map(bool, map(_SHAPED_LIKE_A_SYMBOL.fullmatch, symbols))) / len(symbols)
-    if _GENE_HEADING.search(names.heading or ""):
-        return shaped >= _LEAST_SHAPED_UNDER_HEADING
-    sure = sum(map(_is_surely_a_gene, symbols)) / len(symbols)
-    return shaped >= _LEAST_SHAPED and sure >= _LEAST_SURE
-
-
-def _are_known_genes(entries: Sequence[Entry], synonyms: ParsedList | None) -> bool:
-    if not (synonyms and synonyms.is_genes):
-        return False
-    found = sum(synonyms.find(entry.term, by_alias=False) is not None for entry in entries)
-    return 2 * found > len(entries)
-
-
-def _is_surely_a_gene(name: str) -> bool:
-    has_shape = _SURELY_A_GENE.fullmatch(name.upper()) is not None
-    if name.islower():
-        return has_shape and not is_word(name.rstrip("0123456789"))
-    return has_shape or name.lower() in known.WORDS
-
-
-def _capitals_say_something(entries: Sequence[Entry]) -> bool:
-    """They say nothing in a list such as the paper's drugs, where nearly all names have them."""
-    names = [name for entry in entries for name in (entry.term, *entry.aliases)]
-    return sum(map(str.isupper, names)) < _LEAST_SHAPED * len(names)
 
 
 def _is_typed_as_symbol(name: str) -> bool:

@@ -169,23 +169,20 @@ def _respelled(word: str, changes: list[tuple[str, Pattern[str], str]]) -> str:
 
 def _joinings(words: Sequence[str], name: str) -> list[str]:
     """The words with each joint of a symbol open and closed: IL6 and IL 6, PD L1 and PDL1."""
-    texts, last, is_first_joint = [""], "", True
+    texts, last, pieces = [""], "", 0
     for word in words:
         for at, piece in enumerate(_pieces(word)):
+            ways: tuple[str, ...]
             if not last:
-                texts = [piece]
+                ways = ("",)
+            elif at:
+                ways = ("", " ") if pieces > 1 or _may_part_after(last, name) else ("",)
             else:
-                if at:
-                    may_change = not is_first_joint or _may_part_after(last, name)
-                else:
-                    may_change = _may_join(last, piece, len(words), name)
-                written, other = (piece, f" {piece}") if at else (f" {piece}", piece)
-                endings = (written, other) if may_change else (written,)
-                texts = [text + ending for text in texts for ending in endings]
-                if len(texts) > _MOST_JOININGS:  # A chemical's name, with many numbers.
-                    return []
-                is_first_joint = False
-            last = piece
+                ways = (" ", "") if _may_join(last, piece, len(words), name) else (" ",)
+            texts = [f"{text}{way}{piece}" for text in texts for way in ways]
+            if len(texts) > _MOST_JOININGS:  # A chemical's name, with many numbers.
+                return []
+            last, pieces = piece, pieces + 1
     return texts
 
 
