@@ -72,7 +72,8 @@ def read_workbook(path: Path, column: str | None) -> NameTable:
 def parse_names(name: str, text: str, path: Path, column: str | None) -> NameTable:
     """The text of a file as a table, or as a plain list."""
     lines = [line + "\n" for line in text.split("\n")]
-    if _R_HEADER.fullmatch(lines[0].strip()):  # R's write.table divides cells with spaces.
+    first = next(filter(None, map(str.strip, lines)), "")
+    if _R_HEADER.fullmatch(first):  # R's write.table divides cells with spaces.
         lines = ["\t".join(_R_CELL.findall(line)) + "\n" for line in lines]
     fit = partial(_header_fit, column)
     tabbed = [number for number, line in enumerate(lines, 1) if "\t" in line.strip()]

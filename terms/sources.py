@@ -11,9 +11,11 @@ from pathlib import Path
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES
 from litrank.base.tables import WORKBOOKS, ending, naming, open_text
+from litrank.terms.code_fences import unfenced
 from litrank.terms.entries import TermList
 from litrank.terms.name_tables import NameTable, parse_names, read_workbook
 from litrank.terms.python_lists import read_object
+from litrank.terms.totals import without_total
 from litrank.terms.vocabularies import gene_table, is_mesh, mesh_vocabulary, text_vocabulary
 
 Source = str | os.PathLike[str] | Iterable[str] | Mapping[str, str | Iterable[str]]
@@ -50,7 +52,7 @@ def open_source(source: Source, column: str | None = None) -> Iterator[TermList 
     with naming(found.name):
         if isinstance(found, NameTable) and found.header and column is None:
             found = gene_table(found.name, found.header, found.rows) or found
-        yield found
+        yield without_total(found) if isinstance(found, NameTable) else found
 
 
 def _read_file(name: str, path: Path, column: str | None) -> TermList | NameTable:
@@ -72,7 +74,8 @@ def _read_file(name: str, path: Path, column: str | None) -> TermList | NameTabl
         raise DataError(f"larger than the limit of {MAX_RECORD_BYTES // 1_000_000} MB; {remedy}")
     for character in _INVISIBLE:
         text = text.replace(character, "")
-    text = text.replace("\xa0", " ")
+    text = unfenced(name, text.replace("\xa0", " "))
+    _refuse_other_formats(text[:_CHUNK_CHARACTERS])  # A fence may have hidden one.
     # With `column=`, a gene table is read as any other table is.
     found = text_vocabulary(name, text, ending(path), genes=column is None)
     return found or parse_names(name, text, path, column)
