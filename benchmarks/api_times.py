@@ -7,11 +7,12 @@ index again.
 """
 
 import json
-import shutil
 import sys
 import time
 from functools import partial
 from pathlib import Path
+
+from bench import clear_cache
 
 import litrank
 
@@ -22,7 +23,7 @@ def main(workspace, steps):
     for step in json.loads(steps):
         if step == "clear":
             index.close()
-            shutil.rmtree(Path(workspace, "cache"), ignore_errors=True)
+            clear_cache(Path(workspace))
             index = litrank.open(workspace)
             continue
         name, arguments, options = step

@@ -233,13 +233,16 @@ class Bench:
 
         def restore():
             clear_cache(workspace)
-            shutil.copytree(saved, workspace / "cache")
+            shutil.copytree(saved, workspace / "cache", dirs_exist_ok=True)
 
         return restore
 
 
 def clear_cache(workspace):
-    shutil.rmtree(workspace / "cache", ignore_errors=True)
+    """Leave only what `index` itself puts there: the dates, and which documents are deleted."""
+    for path in (workspace / "cache").rglob("*.*"):
+        if path.name != "dates.column" and path.suffix != ".deleted":
+            path.unlink()
 
 
 def first_use(workspace, *arguments):

@@ -24,7 +24,7 @@ def calls(bench):
     workspaces = bench.large_workspace(), bench.small_workspace()
     large, small = (_time_calls(bench, workspace) for workspace in workspaces)
     sizes = f"{bench.described(bench.large)} beside the two real NLM files"
-    yield Figure("every command", notes=f"{sizes}; one run each, with an empty cache")
+    yield Figure("every command", notes=f"{sizes}; one run each, with no list in the cache")
     for name in large:
         if failures := [times[name] for times in (large, small) if isinstance(times[name], str)]:
             yield Figure(name, result="failed", notes=failures[0])

@@ -1,7 +1,7 @@
 """Benchmarks of `rank`. litrank is timed with its default matching, and the peers match literally.
 
-All ways of asking, the peers' too, time the same question. A first run has an empty cache. A later
-one has the cache that another key phrase and cut-off left.
+All ways of asking, the peers' too, time the same question. A first run has the cache as `index`
+leaves it, with no list in it. A later one has what another key phrase and cut-off left.
 """
 
 import json

@@ -1,6 +1,6 @@
 """The one primitive: from terms to sets of documents, and to the documents themselves."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -15,23 +15,18 @@ from litrank.base.progress import in_steps
 from litrank.base.workspace import Workspace
 from litrank.index.commits import REBUILD, Commit
 from litrank.index.documents import DocumentReader
+from litrank.index.fetching import Fetcher
 from litrank.index.java import Java, using_lucene
 from litrank.index.kept_sets import FEW_TERMS, KeptSets
-from litrank.index.lookups import Lookup, Lookups, Request
-from litrank.index.packing import Job, MatchPacker, pack_deleted, pack_order
+from litrank.index.packing import Job, pack_deleted, pack_order
 from litrank.index.schema import DATE_SHIFT, UNDATED
 from litrank.index.segments import Segment, run_jobs, segments_of
 from litrank.index.sets import DocumentSets, Mask, Positions, spans
 from litrank.index.unpacking import PackedSets
-from litrank.index.weighing import Found, Mentions, Plan, combine
-from litrank.index.word_filter import read_filter
+from litrank.index.weighing import Found, Mentions, combine
 from litrank.ingest.corpus.document import Document
 from litrank.terms.parsed import Terms, digest
 from litrank.terms.queries import Query, Thing, things
-
-_TEXTS_A_JOB = {"term": 1_000, "phrase": 1_000, "query": 100}
-_TAGS_A_JOB = 5_000
-"""Most tags are rare, while a word may be in every document."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +57,12 @@ class Searcher:
             self.size: int = commit.reader.maxDoc()
             """One more than the highest document number."""
             self._segments = segments_of(commit.reader)
-            self._packer = MatchPacker(commit.reader)
+        self._fetcher = Fetcher(workspace.index, commit.reader)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
 
     def get_ready(self) -> None:
-        """Have Java compile the loop for a phrase, which nearly every question needs."""
-        with using_lucene(self._workspace.index, REBUILD):
-            for segment in self._segments[:1]:
-                self._packer.pack(segment.context, Lookup("phrase", "contents"), [], brief=True)
+        for segment in self._segments[:1]:
+            self._fetcher.get_ready(segment)
 
     def blocks(
         self, terms: Terms, fields: tuple[str, ...], *, by_label: bool = False
@@ -183,12 +176,9 @@ class Searcher:
     ) -> Iterator[tuple[Segment, Positions, Found]]:
         is_thing = np.array([isinstance(query, Thing) for query in queries])
         if plain := [query for query in queries if isinstance(query, Thing)]:
-            with without_garbage_collection():
-                plan, positions = Plan(plain, fields), np.flatnonzero(is_thing)
-            brief = len(plain) <= FEW_TERMS
-            for segment, packed, forms in self._look_up(plan.lookups, segments, brief):
-                for run, found in plan.weigh(packed, forms):
-                    yield segment, positions[run.start : run.stop], found
+            positions = np.flatnonzero(is_thing)
+            for segment, run, found in self._fetcher.fetch(plain, fields, segments):
+                yield segment, positions[run], found
         if expressions := [query for query in queries if not isinstance(query, Thing)]:
             parts = list(
                 {thing: None for each in expressions for thing in things(each, excluded=True)}
@@ -204,41 +194,6 @@ class Searcher:
             for segment in segments:
                 found = combine(expressions, documents[segment.span.start])
                 yield segment, np.flatnonzero(~is_thing), found
-
-    def _look_up(
-        self, lookups: Lookups, segments: Sequence[Segment], brief: bool
-    ) -> Iterator[tuple[Segment, PackedSets, Positions]]:
-        """Each segment's sets, and the form that each is of. Java works a few jobs ahead."""
-        index = self._workspace.index
-        jobs = {
-            segment: _split(
-                lookups.requests(read_filter(index, segment.id) if lookups.wants_filter else None)
-            )
-            for segment in segments
-        }
-        starters = (
-            partial(self._packer.pack, segment.context, job.lookup, job.texts, brief=brief)
-            for segment in segments
-            for job in jobs[segment]
-        )
-        results = in_steps(run_jobs(index, starters), sum(map(len, jobs.values())), "search")
-        for segment, own in jobs.items():
-            packed = PackedSets([(len(job.texts), next(results)) for job in own])
-            yield (
-                segment,
-                packed,
-                np.concatenate([np.empty(0, np.int64), *(job.forms for job in own)]),
-            )
-
-
-def _split(requests: Iterable[Request]) -> list[Request]:
-    """Requests that are each short enough to keep all of Java's threads busy to the end."""
-    return [
-        Request(lookup, texts[start : start + step], forms[start : start + step])
-        for lookup, texts, forms in requests
-        for step in [_TAGS_A_JOB if lookup.field == "tags" else _TEXTS_A_JOB[lookup.kind]]
-        for start in range(0, len(texts), step)
-    ]
 
 
 def _block(

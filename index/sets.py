@@ -29,6 +29,11 @@ class DocumentSets:
         sizes = np.array(list(map(len, sets)), np.int64)
         return cls.of_sizes(sizes, np.concatenate([np.empty(0, np.int32), *sets]))
 
+    @classmethod
+    def end_to_end(cls, parts: Sequence["DocumentSets"]) -> Self:
+        sizes = np.concatenate([part.sizes for part in parts])
+        return cls.of_sizes(sizes, np.concatenate([part.documents for part in parts]))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

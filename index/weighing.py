@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from litrank.index.unpacking import PackedSets
 from litrank.terms.queries import ENOUGH, AllOf, AnyOf, Query, Thing, things
 
 POSTINGS_AT_ONCE = 4_000_000
+_POSTINGS_A_SORT = 200_000
+"""So many fit the processor's cache."""
 
 # A posting is one number, so that a plain sort brings together all of a thing in one document.
 _WEIGHT_BITS, _NAME_BITS, _DOCUMENT_BITS, _THING_BITS = 3, 14, 31, 15
@@ -35,6 +37,22 @@ class Found:
 
     sets: DocumentSets
     mentions: Mentions
+
+    @classmethod
+    def joined(cls, parts: Sequence["Found"]) -> "Found":
+        if len(parts) == 1:
+            return parts[0]
+        mentions = [part.mentions for part in parts]
+        firsts = accumulate((len(part.sets) for part in parts[:-1]), initial=0)
+        terms = np.concatenate([m.terms + first for m, first in zip(mentions, firsts, strict=True)])
+        labels = np.concatenate([each.labels for each in mentions])
+        used = Mentions(terms, labels, DocumentSets.end_to_end([each.sets for each in mentions]))
+        return cls(DocumentSets.end_to_end([part.sets for part in parts]), used)
+
+
+def needs_weighing(thing: Thing) -> bool:
+    """A plan is quicker if the things that need none come together."""
+    return len(thing.names) > 1 or len(thing.names[0].forms) > 1
 
 
 class Plan:
@@ -69,10 +87,16 @@ class Plan:
         uses, sets = uses[order], sets[order]
         owners, count = self._things[uses], len(self._has_several)
         postings = np.cumsum(np.bincount(owners, packed.sizes[sets], count).astype(np.int64))
-        runs = postings // POSTINGS_AT_ONCE + (np.arange(count) >> _THING_BITS)
-        for first, end in pairwise([*run_starts(runs).tolist(), count]):
-            own = slice(owners.searchsorted(first), owners.searchsorted(end))
-            yield range(first, end), self._weigh(uses[own], packed.take(sets[own]), first, end)
+
+        def weigh_run(first: int, end: int) -> Found:
+            own = slice(*owners.searchsorted([first, end]))
+            return self._weigh(uses[own], packed.take(sets[own]), first, end)
+
+        packs = postings // POSTINGS_AT_ONCE + (np.arange(count) >> _THING_BITS)
+        for first, end in pairwise([*run_starts(packs).tolist(), count]):
+            cuts = first + run_starts(postings[first:end] // _POSTINGS_A_SORT)
+            runs = starmap(weigh_run, pairwise([*cuts.tolist(), end]))
+            yield range(first, end), Found.joined(list(runs))
 
     def _weigh(self, rows: Positions, sets: DocumentSets, first: int, end: int) -> Found:
         owners, weights = self._things[rows] - first, self._weights[rows]

@@ -92,9 +92,9 @@ class Sought:
 
 
 def read_filter(index: Path, segment: str) -> Cells | None:
-    with suppress(OSError):
-        stored = memoryview((index / f"{segment}{ENDING}").read_bytes())
-        if len(stored) > 4 and stored[-4:] == crc_of(segment, stored[:-4]):
+    with suppress(OSError, ValueError):  # An empty file cannot be mapped.
+        stored = np.memmap(index / f"{segment}{ENDING}", mode="r").data
+        if len(stored) > 4 and bytes(stored[-4:]) == crc_of(segment, stored[:-4]):
             return np.frombuffer(stored[:-4], "<u8")
     return None
 

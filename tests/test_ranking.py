@@ -1,6 +1,7 @@
 import json
 import math
 import random
+import shutil
 from collections import Counter
 from itertools import product
 
@@ -44,7 +45,9 @@ def test_each_cell_of_a_matrix_equals_a_single_run(workspace, options, monkeypat
     keys = TERMS[::3]
     singles = [litrank.rank(key, TERMS, workspace=workspace, **options) for key in keys]
     monkeypatch.setattr(weighing, "POSTINGS_AT_ONCE", 500)
+    monkeypatch.setattr(weighing, "_POSTINGS_A_SORT", 100)
     monkeypatch.setattr(counting, "PAIRS_AT_ONCE", 50)
+    shutil.rmtree(workspace / "cache", ignore_errors=True)
     matrix = litrank.rank(targets=TERMS, key_phrases=keys, workspace=workspace, **options)
     assert len(matrix) == sum(map(len, singles)) > 0
     for key, single in zip(keys, singles, strict=True):

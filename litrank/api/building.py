@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from litrank.base.workspace import Workspace
 
 _PATHS = Option("Files of papers, or folders of them.", "PATHS...", argument=True)
+_MANY_DOCUMENTS = 200_000
+"""With fewer, a first question reads their dates in no time."""
 
 
 @dataclass(frozen=True)
@@ -84,10 +86,10 @@ def index(
 
     with _ingested(as_paths(paths), workspace, resources, columns) as (place, workers, _):
         documents = update_index(place, workers, rebuild=rebuild)
-    if place.vocabularies.exists():
-        from litrank.api.preparing import prepare_vocabularies
+    if documents > _MANY_DOCUMENTS or place.vocabularies.exists():
+        from litrank.api.preparing import prepare
 
-        prepare_vocabularies(place)
+        prepare(place)
     return documents
 
 

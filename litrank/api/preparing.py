@@ -8,11 +8,11 @@ from litrank.base.question import Selection
 from litrank.base.workspace import Workspace
 
 
-def prepare_vocabularies(workspace: Workspace) -> None:
+def prepare(workspace: Workspace) -> None:
     """Only the segments that are new are searched."""
     selection = Selection()
     with OpenIndex(workspace.root) as index, index.commits.searcher() as searcher:
-        searcher.dates  # noqa: B018 - reading them puts them in the cache.
+        _ = searcher.dates, searcher.live  # Reading them puts them in the cache.
         for name, path in index.lists.vocabularies().items():
             try:
                 with collecting_notices(quiet=True):
