@@ -29,7 +29,7 @@ TICK_RECORDS = 500
 
 _PART_BYTES = 1_500_000_000
 _LEAST_PART_BYTES = 20_000_000
-_BATCH_BYTES = 2_000_000
+_BATCH_BYTES = 500_000  # This much stays in the processor's cache from one step to the next.
 _MOST_BUFFER = 1 << 30
 
 
@@ -97,16 +97,16 @@ class Part:
         with self.ticks.open("wb", buffering=0) as ticks:
             for batch in _divided(self.plan, batches):
                 records: dict[int, list[Document]] = {}
-                places = []
+                places: list[str] = []
                 for paper, file, row, _ in batch.tolist():
                     if paper in records:
                         records[paper].append(read(files[file], row))
-                        places.append(f" {files[file]} {row}")
+                        places[-1] += f" {files[file]} {row}"
                     else:
                         records[paper] = [read(files[file], row)]
-                        places.append(f"\n{paper} {files[file]} {row}")
+                        places.append(f"{paper} {files[file]} {row}")
                 documents = list(starmap(merge, records.items()))
-                writer.add(documents, list(records), "".join(places)[1:])
+                writer.add(documents, list(records), places)
                 added += len(documents)
                 ticks.write(b"." * (added // TICK_RECORDS - ticks.tell()))
         return added

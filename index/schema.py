@@ -11,8 +11,8 @@ from operator import attrgetter
 
 from litrank.base.fields import FIELDS, KINDS
 from litrank.base.periods import date_number
-from litrank.index.handles import bound, chain, handles, method, repeated
-from litrank.index.java import LUCENE, Java, java, java_texts, lucene
+from litrank.index.handles import bound, chain, handles, method
+from litrank.index.java import LUCENE, Java, class_of, java, lucene
 from litrank.index.word_filter import FilterWriter
 from litrank.ingest.corpus.document import PMID_LIMIT, Document
 from litrank.terms.symbols import symbol_tags
@@ -30,9 +30,9 @@ class DocumentWriter:
 
     The JVM fills one Lucene document again for each paper of a batch:
 
-        for _ in range(len(batch)):
-            for field, values in zip(fields, columns):
-                field.setStringValue(next(values))
+        while lines.hasNext():
+            for field in fields:
+                field.setStringValue(lines.next())
             writer.addDocument(document)
     """
 
@@ -58,37 +58,42 @@ class DocumentWriter:
         set_text = method(f"{LUCENE}.document.Field", "setStringValue", "String")
         set_number = method(f"{LUCENE}.document.Field", "setLongValue", "long")
         parse = method("java.lang.Long", "parseLong", "String")
-        self._setters = [bound(set_text, 0, field) for field in texts]
-        self._setters += [chain(parse, bound(set_number, 0, field)) for field in (paper, order)]
+        setters = [bound(set_text, 0, field) for field in texts]
+        setters += [chain(parse, bound(set_number, 0, field)) for field in (paper, order)]
         add = method(f"{LUCENE}.index.IndexWriter", "addDocument", "Iterable")
-        self._add = handles().dropReturn(bound(add, 0, writer, document))
+        next_line, has_next = (method("java.util.Iterator", name) for name in ("next", "hasNext"))
+        step = handles().dropReturn(bound(add, 0, writer, document))
+        step = handles().dropArguments(step, 0, class_of("java.util.Iterator"))
+        for setter in reversed(setters):
+            step = handles().foldArguments(step, chain(next_line, setter))
+        self._add_all = handles().whileLoop(None, has_next, step)
 
-    def add(self, documents: Sequence[Document], papers: Sequence[int], places: str) -> None:
-        """Add one batch. `places` has a line for each paper."""
+    def add(self, documents: Sequence[Document], papers: Sequence[int], places: list[str]) -> None:
         texts = [all_folded([(document.title,) for document in documents])]
         texts += [all_folded(map(attrgetter(field), documents)) for field in FIELDS[1:]]
         *sections, keywords, mesh = map(all_searchable, texts)
-        contents = b"\n".join(map(_CONTENTS.__mod__, zip(*sections, strict=True)))
+        contents = list(map(_CONTENTS.__mod__, zip(*sections, strict=True)))
         tags = symbol_tags(texts)
         for kind in KINDS.values():
             for number in compress(count(), map(attrgetter(kind), documents)):
                 tags[number] += b" " + kind.encode()
-        self._words.add(contents, b" ".join(tags))
-        columns = [
-            contents.decode(),
-            *(b"\n".join(column).decode() for column in (keywords, mesh, tags)),
-            b"\n".join([b" ".join(d.id[:1000].encode().splitlines()) for d in documents]).decode(),
-            "\n".join([document.date or "-" for document in documents]),
-            places,
-            "\n".join(map(str, papers)),
-            "\n".join(map(str, map(_order, documents, papers))),
+        self._words.add(b" ".join(contents), b" ".join(tags))
+        ids = [b" ".join(document.id[:1000].encode().splitlines()) for document in documents]
+        small_fields = [
+            f"{document.date or '-'}\n{place}\n{paper}\n{_order(document, paper)}".encode()
+            for document, place, paper in zip(documents, places, papers, strict=True)
         ]
-        next_value = method("java.util.Iterator", "next")
-        step = self._add
-        for setter, column in zip(self._setters, columns, strict=True):
-            values = bound(next_value, 0, java_texts([column]).iterator())
-            step = handles().foldArguments(step, chain(values, setter))
-        repeated(step, len(papers)).invokeWithArguments(java("java.util.ArrayList")())
+        rows = zip(contents, keywords, mesh, tags, ids, small_fields, strict=True)
+        # Java decodes the text, which spares three copies of it.
+        text = java("java.lang.String")(
+            b"\n".join([value for row in rows for value in row]),
+            "UTF-8",
+            signature="([BLjava/lang/String;)V",
+            pass_by_reference=False,
+        )
+        arguments = java("java.util.ArrayList")()
+        arguments.add(text.lines().toList().iterator())
+        self._add_all.invokeWithArguments(arguments)
 
 
 def _order(document: Document, paper: int) -> int:

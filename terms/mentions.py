@@ -6,6 +6,7 @@ A change to what is found changes the workspace's format.
 import re
 import string
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 from litrank.terms.tokens import BETWEEN_TEXTS, GREEK_NAMES
 
@@ -90,10 +91,11 @@ def _marked(spaced: bytes) -> bytes:
     text = np.frombuffer(spaced, np.uint8).copy()
     # Bytes wrap round below zero, so one comparison tests a range.
     is_telling = (text - ord("A") < 26) | (text - ord("0") < 10)
-    is_space = text == ord(" ")
-    text[np.flatnonzero(is_space[:-1] & is_telling[1:])] = ord("\n")
-    # In mRNA and anti-IL6, the space is further back.
     is_small = (text >= ord("a")) | (text == ord("-"))
-    spaces, inside = np.flatnonzero(is_space), np.flatnonzero(is_small[:-1] & is_telling[1:])
-    text[spaces[spaces.searchsorted(inside) - 1]] = ord("\n")
+    before = np.flatnonzero((is_small | (text == ord(" ")))[:-1] & is_telling[1:])
+    # In mRNA and anti-IL6 the space is further back. No search passes the place before its own.
+    inside = is_small[before]
+    starts = np.append(0, before)[:-1][inside].tolist()
+    before[inside] = list(map(spaced.rfind, repeat(b" "), starts, before[inside].tolist()))
+    text[before[before >= 0]] = ord("\n")
     return text.tobytes()

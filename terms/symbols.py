@@ -70,13 +70,14 @@ def tag_ending(field: str, use: str) -> str:
 
 def symbol_tags(columns: Sequence[Sequence[bytes]]) -> list[bytes]:
     """The tags of some documents. For each of the `FIELDS`, a column has their folded texts."""
-    fields = [field[:1].encode() for field in FIELDS]
-    parts = []
-    for name, field, texts in zip(FIELDS, fields, columns, strict=True):
+    filled = [(name, texts) for name, texts in zip(FIELDS, columns, strict=True) if any(texts)]
+    parts = [[b""] * len(columns[0])]
+    for name, texts in filled:
         found = _tags(texts) if name in CONTENT_FIELDS else _tags_of_labels(texts)
-        parts.append(b"\n".join(found).replace(b"@", field).split(b"\n"))
+        parts.append(b"\n".join(found).replace(b"@", name[0].encode()).split(b"\n"))
     tags = list(map(b"".join, zip(*parts, strict=True)))
-    for field, texts in zip(fields, columns, strict=True):
+    for name, texts in filled:
+        field = name[0].encode()
         for number, written, meaning in definitions(texts):
             start, use, mark = _definition(written, meaning)
             # A definition holds for the whole document.
@@ -110,8 +111,8 @@ def _tags_of_labels(texts: Sequence[bytes]) -> list[bytes]:
     if len(_of_label) > _MOST_REMEMBERED:
         _of_label.clear()
     labels = [text.split(b"\0") for text in texts]
-    new = list(set(filterfalse(_of_label.__contains__, chain.from_iterable(labels))))
-    _of_label.update(zip(new, _tags(new), strict=True))
+    if new := list(set(filterfalse(_of_label.__contains__, chain.from_iterable(labels)))):
+        _of_label.update(zip(new, _tags(new), strict=True))
     return [b"".join(map(_of_label.__getitem__, each)) for each in labels]
 
 
