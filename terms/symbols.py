@@ -103,7 +103,7 @@ def whole_symbol(name: bytes) -> bool:
 def _tags(texts: Sequence[bytes]) -> list[bytes]:
     """The tags of each text, with `@` for the field."""
     tags_of = _of_mention.__getitem__
-    return [b"".join(map(tags_of, mentions)) for mentions in find_mentions(texts)]
+    return [b"".join(map(tags_of, set(mentions))) for mentions in find_mentions(texts)]
 
 
 def _tags_of_labels(texts: Sequence[bytes]) -> list[bytes]:
@@ -114,9 +114,6 @@ def _tags_of_labels(texts: Sequence[bytes]) -> list[bytes]:
     if new := list(set(filterfalse(_of_label.__contains__, chain.from_iterable(labels)))):
         _of_label.update(zip(new, _tags(new), strict=True))
     return [b"".join(map(_of_label.__getitem__, each)) for each in labels]
-
-
-_of_label: dict[bytes, bytes] = {}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -153,6 +150,7 @@ class _Remembered(dict[Mention, bytes]):
 
 
 _of_mention = _Remembered()
+_of_label: dict[bytes, bytes] = {}
 
 
 def _uses(

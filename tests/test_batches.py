@@ -52,7 +52,7 @@ def test_a_batch_has_the_tags_of_its_documents_alone():
     columns = [random_texts(300, seed) for seed in range(len(FIELDS))]
     alone = [symbol_tags([[text] for text in texts])[0] for texts in zip(*columns, strict=True)]
     assert any(b"cad=" in tags for tags in alone)
-    assert symbol_tags(columns) == alone
+    assert [set(tags.split()) for tags in symbol_tags(columns)] == [set(t.split()) for t in alone]
 
 
 def test_a_batch_has_the_tokens_of_its_texts_alone():
