@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import starmap
+from itertools import accumulate, starmap
 from typing import NamedTuple
 
 from litrank.terms.queries import Phrase, Query, Symbol, things
@@ -80,18 +80,9 @@ class _Traced:
     """
 
     def __init__(self, text: str) -> None:
-        self.tokens = ""
-        self._starts: list[int] = []
-        self._sources: list[tuple[int, int | None]] = []
-        """For each part, its start in the text. A folded word also has its end there."""
-        at = 0
-        for found in _BEYOND_ASCII.finditer(text):
-            first = text.rfind(" ", 0, found.start()) + 1
-            self._add(searchable(fold([text[at:first]])).decode(), at, None)
-            for token, start, end in token_spans(text[first : found.end()]):
-                self._add(f"{token} ", first + start, first + end)
-            at = found.end()
-        self._add(searchable(fold([text[at:]])).decode(), at, None)
+        parts, self._sources = zip(*_parts(text), strict=True)
+        self.tokens = "".join(parts)
+        self._starts = [0, *accumulate(map(len, parts))]
 
     def source(self, start: int, end: int) -> tuple[int, int]:
         """Where in the text a stretch of the tokens starts and ends."""
@@ -105,10 +96,17 @@ class _Traced:
             start += place - self._starts[part]
         return start, end or start + 1
 
-    def _add(self, tokens: str, start: int, end: int | None) -> None:
-        self._starts.append(len(self.tokens))
-        self._sources.append((start, end))
-        self.tokens += tokens
+
+def _parts(text: str) -> Iterator[tuple[str, tuple[int, int | None]]]:
+    """Tokens, with their start in the text. Those of a folded word also have its end."""
+    at = 0
+    for found in _BEYOND_ASCII.finditer(text):
+        first = text.rfind(" ", 0, found.start()) + 1
+        yield searchable(fold([text[at:first]])).decode(), (at, None)
+        for token, start, end in token_spans(text[first : found.end()]):
+            yield f"{token} ", (first + start, first + end)
+        at = found.end()
+    yield searchable(fold([text[at:]])).decode(), (at, None)
 
 
 class Matcher:
