@@ -183,13 +183,17 @@ def _keywords(citation: Element) -> list[str]:
 def _descriptors(headings: Element | None) -> list[str]:
     if headings is None:
         return []
-    if len(headings) == 1 and headings[0].tag == "DescriptorName":  # The list was shortened.
-        return (headings[0].text or "").splitlines()
+    if not len(headings):  # The list was shortened.
+        return [] if (text := headings.text or "").isspace() else text.splitlines()
     return [name.text for name in headings.iter("DescriptorName") if name.text]
 
 
 def _first_author(authors: Element | None) -> str | None:
-    for author in () if authors is None else authors[:]:
+    if authors is None:
+        return None
+    if not len(authors):  # The list was shortened.
+        return plain_text(authors.text or "").strip() or None
+    for author in authors[:]:
         if author.get("ValidYN") != "N":  # NLM keeps a misprinted name beside the right one.
             name = _values(author)
             if surname := name.get("LastName"):

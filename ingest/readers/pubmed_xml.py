@@ -83,28 +83,26 @@ def _has_comment(chunk: bytes) -> bool:
 
 
 def _shortened(chunk: bytes) -> bytes:
-    kept = []
+    kept: list[bytes] = []
     start = position = 0
     while found := _LIST.search(chunk, position):
-        name, position = found[1], found.end()
+        name, (opening, position) = found[1], found.span()
         end_tag, shorten = _LISTS[name]
         end = chunk.find(name, position) - 2
         if not chunk.startswith(end_tag, end):
             continue
         short = shorten(chunk, position, end) if shorten else b""
         if short is not None:
-            kept.append(chunk[start : found.start()])
-            kept.append(short)
+            kept += chunk[start:opening], short
             start = position = end + len(end_tag)
     kept.append(chunk[start:])
     return b"".join(kept)
 
 
 def _first_author(chunk: bytes, start: int, end: int) -> bytes | None:
-    """The first author alone, with the surname and the initials in one element."""
+    """The first author's surname and initials, as the list's own text."""
     found = _FIRST_AUTHOR.match(chunk, start, end)
-    form = b"<AuthorList><Author><LastName>%b %b</LastName></Author></AuthorList>"
-    return found and form % found.groups()
+    return found and b"<AuthorList>%b %b</AuthorList>" % found.groups()
 
 
 def _entry_date(chunk: bytes, start: int, end: int) -> bytes | None:
@@ -114,9 +112,9 @@ def _entry_date(chunk: bytes, start: int, end: int) -> bytes | None:
 
 
 def _descriptors(chunk: bytes, start: int, end: int) -> bytes:
-    """All of a record's MeSH descriptors in one element, a line each."""
+    """All of a record's MeSH descriptors as the list's own text, a line each."""
     lines = b"\n".join(_DESCRIPTOR.findall(chunk, start, end))
-    return b"<MeshHeadingList><DescriptorName>%b</DescriptorName></MeshHeadingList>" % lines
+    return b"<MeshHeadingList>%b</MeshHeadingList>" % lines
 
 
 _SHORTENERS: dict[bytes, Callable[[bytes, int, int], bytes | None] | None] = {
