@@ -241,7 +241,7 @@ class Bench:
 def clear_cache(workspace):
     """Leave only what `index` itself puts there: the dates, and which documents are deleted."""
     for path in (workspace / "cache").rglob("*.*"):
-        if path.name != "dates.column" and path.suffix != ".deleted":
+        if path.suffix not in (".column", ".deleted"):
             path.unlink()
 
 

@@ -52,13 +52,13 @@ class Scope:
         return self.matching(Thing((Name(kind, (Tag(KINDS[kind]),)),)))
 
     def undated(self) -> "Scope":
-        return self.where(self.searcher.dates == UNDATED)
+        return self.where(self.searcher.columns.dates == UNDATED)
 
     def in_window(self, since: str | None, until: str | None) -> "Scope":
         """The documents whose whole year, month or day lies inside. Both ends are included."""
         if not (since or until):
             return self
-        dates = self.searcher.dates
+        dates = self.searcher.columns.dates
         inside = dates <= date_number(last_day(until)) if until else dates < UNDATED
         if since:  # A year comes before its months, and a month before its days.
             periods = _periods(first_day(since))
@@ -70,29 +70,29 @@ class Scope:
     def vaguely_dated(self, since: str | None, until: str | None) -> int:
         """How many are dated only by a year or month that lies partly inside a window."""
         cut = _cut_periods(since, until)
-        return sum(self.where(self.searcher.dates == date).total for date in cut)
+        return sum(self.where(self.searcher.columns.dates == date).total for date in cut)
 
     def after(self, until: str) -> "Scope":
-        dates = self.searcher.dates
+        dates = self.searcher.columns.dates
         return self.where((dates > date_number(last_day(until))) & (dates < UNDATED))
 
     def years(self) -> range:
         """From the first year with a document to the last."""
-        dates = self.searcher.dates
+        dates = self.searcher.columns.dates
         dated = self.mask & (dates < UNDATED)
         first, last = dates.min(where=dated, initial=UNDATED), dates.max(where=dated, initial=0)
         return range(int(first) // 10_000, int(last) // 10_000 + 1)
 
     def documents(self, limit: int | None = None) -> list[Document]:
         """Earliest first."""
-        return self.searcher.documents(self.searcher.earliest(self.mask, limit))
+        return self.searcher.documents(self.searcher.columns.earliest(self.mask, limit))
 
     def sample(self, size: int) -> list[Document]:
-        return self.searcher.documents(self.searcher.sample(self.mask, size))
+        return self.searcher.documents(self.searcher.columns.sample(self.mask, size))
 
 
 def whole_index(searcher: Searcher, fields: tuple[str, ...] = CONTENT_FIELDS) -> Scope:
-    return Scope(searcher, fields, searcher.live)
+    return Scope(searcher, fields, searcher.columns.live)
 
 
 def _periods(day: str) -> tuple[str, str, str]:

@@ -1,28 +1,25 @@
 """The one primitive: from terms to sets of documents, and to the documents themselves."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from litrank.base.cache import SEGMENTS, Cache
+from litrank.base.cache import Cache
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.progress import in_steps
 from litrank.base.workspace import Workspace
+from litrank.index.columns import Columns
 from litrank.index.commits import REBUILD, Commit
 from litrank.index.documents import DocumentReader
 from litrank.index.fetching import Fetcher
-from litrank.index.java import Java, using_lucene
+from litrank.index.java import using_lucene
 from litrank.index.kept_sets import FEW_TERMS, KeptSets
-from litrank.index.packing import Job, pack_deleted, pack_order
-from litrank.index.schema import DATE_SHIFT, UNDATED
-from litrank.index.segments import Segment, run_jobs, segments_of
-from litrank.index.sets import DocumentSets, Mask, Positions, spans
-from litrank.index.unpacking import PackedSets
+from litrank.index.segments import Segment, segments_of
+from litrank.index.sets import DocumentSets, Positions, spans
 from litrank.index.weighing import Found, Mentions, combine
 from litrank.ingest.corpus.document import Document
 from litrank.terms.parsed import Terms, digest
@@ -50,13 +47,12 @@ class Searcher:
 
     def __init__(self, workspace: Workspace, commit: Commit, cache: Cache) -> None:
         self.inputs = commit.inputs
-        self._workspace = workspace
         self._documents = DocumentReader(workspace, commit.reader)
-        self._cache = cache
         with using_lucene(workspace.index, REBUILD):
             self.size: int = commit.reader.maxDoc()
             """One more than the highest document number."""
             self._segments = segments_of(commit.reader)
+        self.columns = Columns(workspace.index, self._segments, cache)
         self._fetcher = Fetcher(workspace.index, commit.reader)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
 
@@ -102,74 +98,8 @@ class Searcher:
             for source, layout in zip(self.inputs, layouts, strict=True)
         ]
 
-    @cached_property
-    def live(self) -> Mask:
-        """The documents that were not deleted or replaced."""
-        live = np.ones(self.size, bool)
-        names = {each: f"{each.deletions}.deleted" for each in self._segments if each.deletions}
-        for segment, packed in self._of_segments(names, pack_deleted):
-            live[segment.span][PackedSets([(1, bytes(packed))]).take(np.arange(1)).documents] = (
-                False
-            )
-        return live
-
-    @cached_property
-    def dates(self) -> NDArray[np.int32]:
-        """Each document's `date_number`."""
-        names = dict.fromkeys(self._segments, "dates.column")
-        dates = np.empty(self.size, np.int32)
-        for segment, column in self._of_segments(names, pack_order, _dates_of):
-            dates[segment.span] = np.frombuffer(column, np.int32)
-        return dates
-
-    def earliest(self, mask: Mask, limit: int | None = None) -> Positions:
-        """The documents of a mask by date, and then by id."""
-        return self._first(mask, limit, lambda order: order)
-
-    def newest(self, mask: Mask, limit: int | None = None) -> Positions:
-        """The reverse of `earliest`, but undated documents still come last."""
-        return self._first(
-            mask, limit, lambda order: np.where(order >> DATE_SHIFT == UNDATED, order, -order)
-        )
-
-    def sample(self, mask: Mask, size: int) -> Positions:
-        """Documents chosen as if at random, but alike however the index was built."""
-        return self._first(mask, size, _scrambled)
-
     def documents(self, numbers: Positions) -> list[Document]:
         return self._documents.read(numbers)
-
-    def _first(
-        self, mask: Mask, limit: int | None, key: Callable[[Positions], Positions]
-    ) -> Positions:
-        numbers = np.flatnonzero(mask)
-        parts = [key(order[mask[span]]) for span, order in self._orders()]
-        keys = np.concatenate([np.empty(0, np.int64), *parts])
-        if limit is not None and limit < len(keys):
-            kept = keys <= np.partition(keys, limit)[limit]
-            numbers, keys = numbers[kept], keys[kept]
-        return numbers[np.argsort(keys, kind="stable")[:limit]]
-
-    def _orders(self) -> Iterator[tuple[slice, NDArray[np.int64]]]:
-        names = dict.fromkeys(self._segments, "order.column")
-        for segment, column in self._of_segments(names, pack_order):
-            yield segment.span, np.frombuffer(column, "<i8")
-
-    def _of_segments(
-        self,
-        names: dict[Segment, str],
-        pack: Callable[[Java], Job],
-        convert: Callable[[bytes], bytes] = bytes,
-    ) -> Iterator[tuple[Segment, bytes | memoryview]]:
-        """What a loop gives for each segment, from the cache where it is there."""
-        entries = {each: f"{SEGMENTS}/{each.id}/{name}" for each, name in names.items()}
-        kept = {each: self._cache.read(entry) for each, entry in entries.items()}
-        starters = [partial(pack, each.context) for each in kept if kept[each] is None]
-        results = run_jobs(self._workspace.index, starters)
-        for segment, value in kept.items():
-            if value is None:
-                self._cache.write(entries[segment], packed := convert(next(results)))
-            yield segment, packed if value is None else value
 
     def _search(
         self, queries: Sequence[Query], fields: tuple[str, ...], segments: Sequence[Segment]
@@ -215,13 +145,3 @@ def _block(
     ):  # Do not read a pack for a few of its sets.
         return Block(segment.span, positions, np.arange(len(rows)), pack.take(rows))
     return Block(segment.span, positions, rows, pack)
-
-
-def _dates_of(order: bytes) -> bytes:
-    return bytes((np.frombuffer(order, "<i8") >> DATE_SHIFT).astype(np.int32))
-
-
-def _scrambled(order: Positions) -> Positions:
-    mixed = order.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    mixed ^= mixed >> np.uint64(32)
-    return (mixed * np.uint64(0xD6E8FEB86659FD93)).view(np.int64)

@@ -79,11 +79,11 @@ def _titles_first(scope: Scope, joints: Sequence[Joint], limit: int) -> list[Pos
     for joint, groups in zip(joints, _title_groups(scope, joints), strict=True):
         numbers = joint.numbers
         if len(numbers) > max(limit, _QUICK_TO_SORT):
-            keys = groups << 32 | searcher.dates[numbers]
+            keys = groups << 32 | searcher.columns.dates[numbers]
             kept = keys <= np.partition(keys, limit)[limit]
             numbers, groups = numbers[kept], groups[kept]
         candidates.append((numbers, groups))
-    by_date = searcher.earliest(mask_of(searcher, [numbers for numbers, _ in candidates]))
+    by_date = searcher.columns.earliest(mask_of(searcher, [numbers for numbers, _ in candidates]))
     places = np.argsort(by_date)
     ascending = by_date[places]
     return [

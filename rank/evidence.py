@@ -76,7 +76,7 @@ def find_evidence(
     if order == "best":
         chosen = best_papers(scope, joints, wanted, searched)
     else:
-        in_order = searcher.newest if order == "newest" else searcher.earliest
+        in_order = searcher.columns.newest if order == "newest" else searcher.columns.earliest
         firsts = (in_order(mask_of(searcher, [joint.numbers]), wanted) for joint in joints)
         chosen = (in_batches(searcher, numbers, wanted) for numbers in firsts)
     for joint, papers in zip(joints, chosen, strict=True):

@@ -64,7 +64,7 @@ def _running_counts(scope: Scope, terms: Terms, years: range, *, by_label: bool 
     counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), len(years)), np.int64)
     for block in scope.blocks(terms, by_label=by_label):
         sets = block.sets.within(scope.mask[block.span])
-        year = scope.searcher.dates[block.span][sets.documents] // 10_000 - years.start
+        year = scope.searcher.columns.dates[block.span][sets.documents] // 10_000 - years.start
         cells = np.repeat(np.arange(len(sets)) * len(years), sets.sizes) + year
         found = np.bincount(cells, minlength=len(sets) * len(years))
         counts[block.positions] += found.reshape(len(sets), len(years))
@@ -72,7 +72,7 @@ def _running_counts(scope: Scope, terms: Terms, years: range, *, by_label: bool 
 
 
 def _running_total(scope: Scope, years: range) -> Counts:
-    year = scope.searcher.dates[scope.mask] // 10_000 - years.start
+    year = scope.searcher.columns.dates[scope.mask] // 10_000 - years.start
     return np.bincount(year, minlength=len(years)).cumsum()
 
 

@@ -232,7 +232,7 @@ def _report(
         notice(f"left out: {problem}")
     if repeats:
         notice(f"{repeats:,} repeated line(s) of the list count once")
-    if rules.genes and selection.symbols is None:
+    if rules.genes and selection.symbols is None and names.kind != "genes":
         notice(
             "the list is read as genes, so a symbol counts only where it means the gene; "
             "if they are not genes, give `symbols=False`"

@@ -24,7 +24,8 @@ from litrank.ingest.corpus.keys import (
 )
 from litrank.ingest.corpus.records import Record
 
-_MEMBER_BYTES = 1 << 17
+_MEMBER_BYTES = 1 << 15
+"""Reading one record decompresses this much."""
 _HIGHEST_VERSION = 0x7FFF
 _OPENING_CHARACTERS = 100
 _COLUMNS = (*IDS, "version", "part", "size")

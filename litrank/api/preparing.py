@@ -12,7 +12,7 @@ def prepare(workspace: Workspace) -> None:
     """Only the segments that are new are searched."""
     selection = Selection()
     with OpenIndex(workspace.root) as index, index.commits.searcher() as searcher:
-        _ = searcher.dates, searcher.live  # Reading them puts them in the cache.
+        _ = searcher.columns.dates, searcher.columns.live  # Reading puts them in the cache.
         for name, path in index.lists.vocabularies().items():
             try:
                 with collecting_notices(quiet=True):
