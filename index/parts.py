@@ -30,6 +30,7 @@ TICK_RECORDS = 500
 _PART_BYTES = 1_500_000_000
 _LEAST_PART_BYTES = 20_000_000
 _BATCH_BYTES = 500_000  # This much stays in the processor's cache from one step to the next.
+_KEY_BYTES = 250  # So much of a line of the corpus is JSON's keys and signs, which cost little.
 _MOST_BUFFER = 1 << 30
 
 
@@ -129,8 +130,8 @@ def split_into_parts(
 
 
 def _divided(plan: NDArray[np.void], count: int) -> list[NDArray[np.void]]:
-    """Up to so many pieces, of about equal bytes. The records of a paper stay together."""
-    ends = np.cumsum(plan["size"], dtype=np.int64)
+    """Up to so many pieces, of about equal text. The records of a paper stay together."""
+    ends = np.cumsum(np.maximum(plan["size"] - _KEY_BYTES, _KEY_BYTES // 2), dtype=np.int64)
     cuts = {0, len(plan)}
     for cut in ends.searchsorted(np.arange(1, count) * (int(ends[-1]) // count)):
         while 0 < cut < len(plan) and plan["paper"][cut] == plan["paper"][cut - 1]:
