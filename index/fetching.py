@@ -11,7 +11,7 @@ from litrank.base.progress import in_steps
 from litrank.index.commits import REBUILD
 from litrank.index.java import Java, using_lucene
 from litrank.index.kept_sets import FEW_TERMS
-from litrank.index.lookups import Lookup, Lookups, Request
+from litrank.index.lookups import Lookups, Request
 from litrank.index.packing import MatchPacker
 from litrank.index.segments import Segment, run_jobs
 from litrank.index.sets import Positions
@@ -30,11 +30,6 @@ class Fetcher:
         self._index = index
         with using_lucene(index, REBUILD):
             self._packer = MatchPacker(reader)
-
-    def get_ready(self, segment: Segment) -> None:
-        """Have Java compile the loop for a phrase, which nearly every question needs."""
-        with using_lucene(self._index, REBUILD):
-            self._packer.pack(segment.context, Lookup("phrase", "contents"), [], brief=True)
 
     def fetch(
         self, things: Sequence[Thing], fields: tuple[str, ...], segments: Sequence[Segment]

@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from litrank.base.cache import Cache
-from litrank.base.errors import LitrankError, UsageError, notice
+from litrank.base.errors import UsageError, notice
 from litrank.base.workspace import Workspace
-from litrank.index.commits import is_published, open_commit
-from litrank.index.java import refuse_if_forked, start
+from litrank.index.commits import open_commit
+from litrank.index.java import refuse_if_forked
 from litrank.index.search import Searcher
 from litrank.ingest.corpus.catalog import corpus_names
 
@@ -51,20 +51,10 @@ class NewestCommit:
             self._release(opened)
             self._cache.trim()
 
-    def open_soon(self) -> None:
-        """Let Java open the first commit, while this thread does other work."""
-        if self._opened is None and is_published(self._workspace):
-            start()
-            threading.Thread(target=self._open_quietly).start()
-
     def close(self) -> None:
         self._is_closed = True
         if self._process == os.getpid():
             self._replace(None)
-
-    def _open_quietly(self) -> None:
-        with self._lock, suppress(LitrankError, OSError):  # The question meets the same error.
-            self._newest().searcher.get_ready()
 
     def _newest(self) -> _Opened:
         if self._is_closed:

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,6 +23,13 @@ CLASS_ARCHIVE = Path(sys.prefix, "share", "litrank", "classes.jsa")
 # Clusters set these for other Java programs. With them ours may fail, and take Python with it.
 _FOREIGN_SETTINGS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JVM_PATH", "JDK_HOME", "JRE_HOME")
 
+_SLOW_CLASSES = (
+    "store.MMapDirectory",
+    "codecs.Codec$Holder",
+    "codecs.PostingsFormat$Holder",
+    "search.IndexSearcher",
+)
+
 # pyjnius binds a method to its object in shared state, so threads must take turns.
 _lock = threading.RLock()
 _this_thread = threading.local()
@@ -36,6 +43,19 @@ def start(*options: str) -> None:
         if "jnius" not in sys.modules:
             _launch(options)
         _require_lucene()
+
+
+def start_early() -> None:
+    """Start the JVM, and let it load Lucene on another core while Python imports its libraries."""
+    if "jnius" not in sys.modules:
+        start()
+        threading.Thread(target=_load_slow_classes).start()
+
+
+def _load_slow_classes() -> None:
+    with suppress(DataError), using_lucene(jar(), ""):  # Whoever needs them meets the error too.
+        for name in _SLOW_CLASSES:
+            class_of(f"{LUCENE}.{name}")
 
 
 def refuse_if_forked() -> None:
@@ -58,6 +78,10 @@ def _launch(options: tuple[str, ...]) -> None:
         "-XX:+UseSerialGC",  # The cores belong to the workers.
         "-XX:+IgnoreUnrecognizedVMOptions",  # Some exist only on Linux.
         "-XX:-UsePerfData",
+        # Ten times the usual: the best compiler takes a core, which only long loops repay.
+        "-XX:Tier4InvocationThreshold=50000",
+        "-XX:Tier4MinInvocationThreshold=6000",
+        "-XX:Tier4CompileThreshold=150000",
         f"-XX:SharedArchiveFile={CLASS_ARCHIVE}",
         "-Xlog:disable",  # Its warnings would go to standard output, among the results.
         "-Xrs",  # Ctrl-C belongs to Python.

@@ -56,10 +56,6 @@ class Searcher:
         self._fetcher = Fetcher(workspace.index, commit.reader)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
 
-    def get_ready(self) -> None:
-        for segment in self._segments[:1]:
-            self._fetcher.get_ready(segment)
-
     def blocks(
         self, terms: Terms, fields: tuple[str, ...], *, by_label: bool = False
     ) -> Iterator[Block]:

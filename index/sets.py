@@ -11,6 +11,8 @@ Mask = NDArray[np.bool_]
 Counts = NDArray[np.int64]
 Positions = NDArray[np.integer[Any]]
 
+_AT_ONCE = 1 << 16
+
 
 @dataclass(frozen=True)
 class DocumentSets:
@@ -49,15 +51,22 @@ class DocumentSets:
         return self.of_sizes(sizes, self.documents[spans(self.offsets[positions], sizes)])
 
     def sizes_within(self, mask: Mask) -> Counts:
-        inside = mask.take(self.documents, mode="clip")  # Twice as quick as checking the bounds.
-        sizes = self.sizes
+        inside, sizes = self._inside(mask), self.sizes
         filled = np.flatnonzero(sizes)  # `reduceat` cannot add up an empty run.
         sizes[filled] = np.add.reduceat(inside.view(np.uint8), self.offsets[filled], dtype=np.int32)
         return sizes
 
     def within(self, mask: Mask) -> "DocumentSets":
-        positions = np.flatnonzero(mask.take(self.documents, mode="clip"))
+        positions = np.flatnonzero(self._inside(mask))
         return DocumentSets(positions.searchsorted(self.offsets), self.documents[positions])
+
+    def _inside(self, mask: Mask) -> Mask:
+        """numpy widens the documents to 64 bits, so it is given only a few at a time."""
+        inside = np.empty(len(self.documents), bool)
+        for start in range(0, len(inside), _AT_ONCE):
+            piece = slice(start, start + _AT_ONCE)
+            mask.take(self.documents[piece], mode="clip", out=inside[piece])  # No bounds to check.
+        return inside
 
 
 def spans(starts: Positions, sizes: Positions) -> NDArray[np.int64]:

@@ -20,6 +20,7 @@ from litrank.base.held import Held
 from litrank.base.options import TermSource
 from litrank.base.question import Selection
 from litrank.base.turns import short_turns
+from litrank.index.java import start_early
 from litrank.index.scope import Scope, whole_index
 from litrank.index.search import Searcher
 from litrank.terms.parsed import ParsedList, Terms
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 @contextmanager
 def ask(index: "OpenIndex", command: str, selection: Selection) -> Iterator["Inquiry"]:
     with short_turns(), collecting_notices() as notices, ExitStack() as resources:
-        index.commits.open_soon()
+        start_early()
         inquiry = Inquiry(index, command, index.lists.with_pipe_read(selection), notices, resources)
         if selection.until:
             for name in ("mesh", "retracted"):
@@ -64,7 +65,7 @@ class Inquiry:
 
     @property
     def searcher(self) -> Searcher:
-        """Taken late, since another thread may still be opening it."""
+        """Opened late, so that Java can load its classes while a list is read."""
         if self._searcher is None:
             self._searcher = self._resources.enter_context(self.index.commits.searcher())
         return self._searcher
