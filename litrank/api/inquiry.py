@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 @contextmanager
 def ask(index: "OpenIndex", command: str, selection: Selection) -> Iterator["Inquiry"]:
     with short_turns(), collecting_notices() as notices, ExitStack() as resources:
-        start_early()
         inquiry = Inquiry(index, command, index.lists.with_pipe_read(selection), notices, resources)
         if selection.until:
             for name in ("mesh", "retracted"):
@@ -90,6 +89,8 @@ class Inquiry:
 
     def term(self, role: str, text: str) -> Terms:
         """Parse a term that the user typed, and record it under its role."""
+        if self.command != "count":  # It alone makes no table.
+            self.prepare()
         self.record[role] = text
         term = self._terms[role] = self._typed(text, may_be_gene=role in ("term", "target"))
         advise_on_typed(self, role, term)
@@ -160,6 +161,7 @@ class Inquiry:
 
     def prepare(self) -> Scope:
         """Start what every table needs, while there is time to spare."""
+        start_early()
         import_module("pandas")
         return self.scope
 
