@@ -79,15 +79,21 @@ def measure(address, vocabulary, phrases):
     counted = (f"{phrase}|unseen{time.time_ns()}" for phrase in cycle(phrases))
     alone = [one_count() for _ in range(5 * len(phrases))]
     report("a count of a new term, alone", alone)
-    with ThreadPoolExecutor(1) as other:
-        question = {"source": phrases[0], "via": vocabulary, "targets": vocabulary}
-        long = other.submit(seconds, session(), address + "api/discover", **question)
-        beside = [one_count()]
-        while not long.done():
-            time.sleep(0.02)
-            beside.append(one_count())
-    report("a long question: discover, with the vocabulary as B and C", [long.result()])
-    report(f"a count beside it ({median(beside) / median(alone):.1f} times as long)", beside)
+    key = phrases[0]
+    for name, path, question in (
+        ("discover, from the vocabulary to itself", "discover", {"source": key, "via": vocabulary}),
+        # This is long only once. To repeat it, empty the cache and run `litrank index`.
+        ("a literal ranking, which is not prepared", "rank", {"key_phrase": key, "literal": True}),
+    ):
+        with ThreadPoolExecutor(1) as other:
+            url = f"{address}api/{path}"
+            long = other.submit(seconds, session(), url, targets=vocabulary, **question)
+            beside = [one_count()]
+            while not long.done():
+                time.sleep(0.02)
+                beside.append(one_count())
+        report(f"a long question: {name}", [long.result()])
+        report(f"a count beside it ({median(beside) / median(alone):.1f} times as long)", beside)
 
 
 if __name__ == "__main__":
