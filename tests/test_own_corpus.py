@@ -201,7 +201,7 @@ def test_unread_columns_are_pointed_out(read, caplog):
         ("a.csv", "id,words\n1,a\n", "text_columns="),
         ("a.csv", "id,text\n", "no records"),
         ("a.csv", b"\0\1\2", "not text"),
-        ("a.csv.gz", gzip.compress(b"id,text\n1,a\n")[:-6], "cut short"),
+        ("a.csv.gz", gzip.compress(b"id,text\n1,a\n", mtime=0)[:-6], "cut short"),
         ("a.jsonl", '{"id": 1, "words": "a"}', "text_columns="),
         ("a.jsonl", '{"id": 1, "text": "a"}\n{"id": 2, "te', "line 2: not JSON"),
         ("a.jsonl", '[{"id": 1, "text": "a"}]', "line 1: not a JSON object"),
