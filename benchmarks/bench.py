@@ -239,7 +239,7 @@ class Bench:
 
 
 def clear_cache(workspace):
-    """Leave only what `index` itself puts there: the dates, and which documents are deleted."""
+    """Leave only the dates, order and deletions, which `index` caches for a large workspace."""
     for path in (workspace / "cache").rglob("*.*"):
         if path.suffix not in (".column", ".deleted"):
             path.unlink()
