@@ -23,12 +23,13 @@ class Columns:
         self._index = index
         self._segments = segments
         self._cache = cache
-        self._size = segments[-1].span.stop if segments else 0
+        self.size = segments[-1].span.stop if segments else 0
+        """One more than the highest document number."""
 
     @cached_property
     def live(self) -> Mask:
         """The documents that were not deleted or replaced."""
-        live = np.ones(self._size, bool)
+        live = np.ones(self.size, bool)
         names = {each: f"{each.deletions}.deleted" for each in self._segments if each.deletions}
         for segment, packed in self._of_segments(names, pack_deleted):
             deleted = PackedSets([(1, bytes(packed))]).take(np.arange(1)).documents
@@ -38,7 +39,7 @@ class Columns:
     @cached_property
     def dates(self) -> NDArray[np.int32]:
         """Each document's `date_number`. Most questions need no more, so they are kept apart."""
-        dates, missing = np.empty(self._size, np.int32), []
+        dates, missing = np.empty(self.size, np.int32), []
         for segment in self._segments:
             if (column := self._cache.read(_entry(segment, _DATES))) is None:
                 missing.append(segment)

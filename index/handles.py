@@ -61,10 +61,8 @@ def unless_null(handle: Java, kind: str) -> Java:
 
 
 def repeated(step: Java, times: int) -> Java:
-    """A handle that runs a step so many times. The step may take the number of its turn."""
+    """A handle that runs a step so many times. The step takes the number of its turn."""
     whole_number = result_of(method("java.lang.Integer", "intValue"))
-    if not step.type().parameterCount():
-        step = handles().dropArguments(step, 0, whole_number)
     count = handles().constant(whole_number, boxed("Integer", times))
     return handles().countedLoop(count, None, step)
 

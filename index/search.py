@@ -49,8 +49,6 @@ class Searcher:
         self.inputs = commit.inputs
         self._documents = DocumentReader(workspace, commit.reader)
         with using_lucene(workspace.index, REBUILD):
-            self.size: int = commit.reader.maxDoc()
-            """One more than the highest document number."""
             self._segments = segments_of(commit.reader)
         self.columns = Columns(workspace.index, self._segments, cache)
         self._fetcher = Fetcher(workspace.index, commit.reader)

@@ -37,7 +37,7 @@ def documents_of_each(scope: Scope, queries: Sequence[Query]) -> list[Positions]
 
 
 def mask_of(searcher: Searcher, sets: Sequence[Positions]) -> Mask:
-    mask = np.zeros(searcher.size, bool)
+    mask = np.zeros(searcher.columns.size, bool)
     for numbers in sets:
         mask[numbers] = True
     return mask

@@ -21,20 +21,20 @@ class OwnWords:
 
     def __init__(self, key: Query, texts: Iterable[str]) -> None:
         labels = (name.label for thing in things(key) for name in thing.names)
-        self._names = [words for label in labels if (words := _words(label))]
+        self._names = [words for label in labels if (words := standard_words(label))]
         # A letter or a digit, as in `type 2 diabetes`, is part of too many other names.
         self._all = {word for name in self._names for word in name if len(word) > 1}
         defined = Counter(short for text in texts for short in self._abbreviations(text))
         self._short = [f" {short} " for short, count in defined.items() if count > 1]
 
     def are_in(self, phrase: str) -> bool:
-        words = _words(phrase)
+        words = standard_words(phrase)
         spaced = f" {' '.join(words)} "
         return any(map(self._is_own, words)) or any(short in spaced for short in self._short)
 
     def are_restated_by(self, heading: str) -> bool:
         """Whether a heading has a whole name, or no other words. `Lung Neoplasms` may share one."""
-        words = _words(heading)
+        words = standard_words(heading)
         return all(map(self._is_own, words)) or any(
             all(any(_are_related(word, each) for each in words) for word in name)
             for name in self._names
@@ -47,14 +47,15 @@ class OwnWords:
         """Such as `CD` in `Crohn's disease (CD)`, or `T2DM` in `diabetes mellitus (T2DM)`."""
         found = set()
         for bracket in _IN_BRACKETS.finditer(text):
-            end, short = bracket.start(), " ".join(_words(bracket[1]))
-            before = _words(text[max(0, end - _CHARACTERS_BEFORE) : end])[-2:]
+            end, short = bracket.start(), " ".join(standard_words(bracket[1]))
+            before = standard_words(text[max(0, end - _CHARACTERS_BEFORE) : end])[-2:]
             if short and any(word[0] in short and self._is_own(word) for word in before):
                 found.add(short)
         return found
 
 
-def _words(text: str) -> list[str]:
+def standard_words(text: str) -> list[str]:
+    """A text's content words, each in its standard spelling."""
     return [_standard(word) for word in content_words(text)]
 
 

@@ -18,12 +18,10 @@ from litrank.base.errors import DataError
 from litrank.base.fields import CONTENT_FIELDS
 from litrank.index.scope import Scope
 from litrank.ingest.corpus.document import Document, blocks_of
-from litrank.rank.own_words import OwnWords
+from litrank.rank.own_words import OwnWords, standard_words
 from litrank.rank.phrases import Words, phrases_of
 from litrank.rank.statistics import Floats
-from litrank.terms.function_words import content_words
 from litrank.terms.parsed import Terms
-from litrank.terms.spellings import standard
 
 FEWEST_DOCUMENTS = 10
 SAMPLED = 600
@@ -182,7 +180,7 @@ def _distinct(candidates: Sequence[_Candidate]) -> list[str]:
     seen: dict[str, _Candidate] = {}
     kept: list[_Candidate] = []
     for candidate in sorted(candidates, key=lambda each: (-each.merit, -len(each.text), each.text)):
-        stems = stems_of([standard(word) for word in content_words(candidate.text)])
+        stems = stems_of(standard_words(candidate.text))
         whole = "".join(sorted(stems))
         ends = combinations(range(len(stems) + 1), 2)
         parts = ("".join(sorted(stems[start:end])) for start, end in ends)

@@ -28,7 +28,7 @@ Place = tuple[str, int]
 _OPEN_MEMBERS = 64
 _MOST_THREADS = 4
 _LEAST_ROWS_A_THREAD = 8
-_ROOM = 160_000
+_ROOM = 40_000
 """Enough bytes for a usual member, so that its buffer need not grow while it is decompressed."""
 
 
