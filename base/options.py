@@ -14,7 +14,7 @@ from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from litrank.base.errors import UsageError
-from litrank.base.held import Held
+from litrank.base.stored_list import Held
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]

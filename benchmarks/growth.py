@@ -24,11 +24,11 @@ from measure import litrank, script
 
 from litrank import index
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import ENDING, Source, write_manifest
-from litrank.ingest.corpus.columns import read_columns, write_columns
-from litrank.ingest.corpus.document import Document
-from litrank.ingest.corpus.keys import LEAST_HASH, pmcid_key
-from litrank.ingest.corpus.writing import write_corpus_file
+from litrank.ingesting.corpus.catalog import ENDING, Source, write_manifest
+from litrank.ingesting.corpus.columns import read_columns, write_columns
+from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.corpus.keys import LEAST_HASH, pmcid_key
+from litrank.ingesting.corpus.writing import write_corpus_file
 
 FILE_RECORDS = 30_000
 PUBMED_FILES, UPDATE_FILES, PMC_FILES = 1334, 100, 300

@@ -15,16 +15,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from litrank.ingest.corpus.document import Document
-from litrank.link.blend import Constants
-from litrank.link.collection import Collection
-from litrank.link.default import DefaultMethod
-from litrank.link.linker import Linker
-from litrank.link.ontology import read_ontology
-from litrank.link.selection import Links
-from litrank.link.settings import Settings
-from litrank.link.support import Support
-from litrank.terms.tokens import tokenize
+from litrank.ingesting.corpus.document import Document
+from litrank.linking.blend import Constants
+from litrank.linking.collection import Collection
+from litrank.linking.default import DefaultMethod
+from litrank.linking.linker import Linker
+from litrank.linking.ontology import read_ontology
+from litrank.linking.selection import Links
+from litrank.linking.settings import Settings
+from litrank.linking.support import Support
+from litrank.terms.text.tokens import tokenize
 
 CAP = 15
 GRID = {"dimensions": (100, 200, 300), "lexical": (0.6, 0.8, 1.2), "feedback": (0.5, 0.75, 1.0)}

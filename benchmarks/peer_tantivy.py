@@ -64,7 +64,7 @@ def build(folder, *paths):
     import msgspec
     from isal import igzip
 
-    from litrank.terms.tokens import fold, searchable
+    from litrank.terms.text.tokens import fold, searchable
 
     schema = tantivy.SchemaBuilder()
     schema.add_text_field("contents", tokenizer_name="whitespace")

@@ -10,8 +10,8 @@ from figures import holds
 from measure import CORES, SLOW_SECONDS, litrank, script, typical
 from peer_naive import COLUMNS, COUNTS
 
-from litrank.terms.term_lists import read_list
-from litrank.terms.tokens import tokenize
+from litrank.terms.files.term_lists import read_list
+from litrank.terms.text.tokens import tokenize
 
 TUNED = {"lucene": "tuned Lucene loop", "tantivy": "Tantivy loop"}
 

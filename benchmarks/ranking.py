@@ -20,7 +20,7 @@ from isal import igzip
 from measure import litrank, typical
 from synthetic import read_names
 
-from litrank.terms.tokens import tokenize
+from litrank.terms.text.tokens import tokenize
 
 KEY_PHRASE, YEAR = "heart failure", 2015
 _EARLIER_QUESTIONS = (("hypoglycemia", 2004), ("breast cancer", 2010))

@@ -13,9 +13,9 @@ import numpy as np
 from corpora import draw_dates, draw_has_abstract
 from isal import igzip
 
-from litrank.ingest.corpus.document import Document
-from litrank.ingest.readers.pubmed import read_records
-from litrank.terms.tokens import tokenize
+from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.readers.pubmed import read_records
+from litrank.terms.text.tokens import tokenize
 
 _ABSTRACT_TOKENS = 205  # With the titles, and a third of records bare, a document has about 150.
 _SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z])")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from litrank.base.checksums import crc_of
 from litrank.base.files import write_atomically
-from litrank.index.sets import Mask, Positions
+from litrank.indexing.sets import Mask, Positions
 
 Hashes = NDArray[np.uint64]
 Cells = NDArray[np.uint64]

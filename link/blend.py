@@ -7,11 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from litrank.link.collection import Collection
-from litrank.link.latent import decompose, lengths, unit
-from litrank.link.ontology import NAME
-from litrank.link.phrases import Found, find_phrases
-from litrank.link.words import Matrix, Numbers, Reals, by_row, frequencies, unit_rows, with_values
+from litrank.linking.collection import Collection
+from litrank.linking.latent import decompose, lengths, unit
+from litrank.linking.ontology import NAME
+from litrank.linking.phrases import Found, find_phrases
+from litrank.linking.words import (
+    Matrix,
+    Numbers,
+    Reals,
+    by_row,
+    frequencies,
+    unit_rows,
+    with_values,
+)
 
 _K1, _B = 1.2, 0.75  # BM25's usual values.
 _TITLE_WEIGHT = 3

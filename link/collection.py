@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.ingest.corpus.document import Document
-from litrank.link.labels import sort_labels
-from litrank.link.ontology import NAME, RELATED, Ontology
-from litrank.link.phrases import Found, find_nearby, find_phrases
-from litrank.link.word_forms import singular_table, stem_tables
-from litrank.link.words import Flags, Matrix, Numbers, Reals, Vocabulary, frequencies, tally
+from litrank.ingesting.corpus.document import Document
+from litrank.linking.labels import sort_labels
+from litrank.linking.ontology import NAME, RELATED, Ontology
+from litrank.linking.phrases import Found, find_nearby, find_phrases
+from litrank.linking.word_forms import singular_table, stem_tables
+from litrank.linking.words import Flags, Matrix, Numbers, Reals, Vocabulary, frequencies, tally
 
 MATCHES = ("semantic", "words", "literal")
 

@@ -7,9 +7,9 @@ frequent. It means nothing, so its scores show what chance alone gives.
 import numpy as np
 from scipy.sparse import csr_array
 
-from litrank.link.blend import Blend, Queries
-from litrank.link.selection import blocks
-from litrank.link.words import Flags, Matrix, Numbers, Reals, by_row
+from litrank.linking.blend import Blend, Queries
+from litrank.linking.selection import blocks
+from litrank.linking.words import Flags, Matrix, Numbers, Reals, by_row
 
 DECOYS = 256
 """For each group of terms. Each is scored against all documents, the background included."""

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from litrank.link.blend import Blend, Constants
-from litrank.link.collection import Collection
-from litrank.link.decoys import Decoys, p_values_of
-from litrank.link.selection import Links, best, blocks, ordered
-from litrank.link.support import Support
-from litrank.link.words import THREADS, Numbers, Reals
+from litrank.linking.blend import Blend, Constants
+from litrank.linking.collection import Collection
+from litrank.linking.decoys import Decoys, p_values_of
+from litrank.linking.selection import Links, best, blocks, ordered
+from litrank.linking.support import Support
+from litrank.linking.words import THREADS, Numbers, Reals
 
 LEAST_SCORE = 0.12
 """One rare word is enough for a small p-value, though the document is about something else."""

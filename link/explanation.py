@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from litrank.link.linker import Linker
-from litrank.link.selection import Links, blocks
-from litrank.link.words import Matrix, Numbers, tally
+from litrank.linking.linker import Linker
+from litrank.linking.selection import Links, blocks
+from litrank.linking.words import Matrix, Numbers, tally
 
 _CONTRIBUTING_WORDS = 6
 _LEAST_CONTRIBUTION = 0.2

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from litrank.link.ontology import NAME, RELATED, Ontology
-from litrank.link.words import Flags, Numbers, Texts, width_of
+from litrank.linking.ontology import NAME, RELATED, Ontology
+from litrank.linking.words import Flags, Numbers, Texts, width_of
 
 _GENERIC_SHARE = 0.1
 _LEAST_GENERIC_NAMES = 20

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy.linalg import eigh, qr
 
-from litrank.link.words import THREADS, Matrix, Reals
+from litrank.linking.words import THREADS, Matrix, Reals
 
 _EXACT_UP_TO = 2500
 _POWER_STEPS = 4

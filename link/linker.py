@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from litrank.base.errors import UsageError, abridged, notice
-from litrank.ingest.corpus.document import Document
-from litrank.link.blend import Constants
-from litrank.link.collection import MATCHES, Collection
-from litrank.link.default import DefaultMethod
-from litrank.link.literal import literal_links
-from litrank.link.ontology import Ontology
-from litrank.link.paper import DIMENSIONS, PaperMethod
-from litrank.link.selection import Links
-from litrank.link.settings import LEAST_DOCUMENTS, MOST_PAPER_PAIRS, MOST_TOP_ROWS, Settings
-from litrank.link.words import Numbers
+from litrank.ingesting.corpus.document import Document
+from litrank.linking.blend import Constants
+from litrank.linking.collection import MATCHES, Collection
+from litrank.linking.default import DefaultMethod
+from litrank.linking.literal import literal_links
+from litrank.linking.ontology import Ontology
+from litrank.linking.paper import DIMENSIONS, PaperMethod
+from litrank.linking.selection import Links
+from litrank.linking.settings import LEAST_DOCUMENTS, MOST_PAPER_PAIRS, MOST_TOP_ROWS, Settings
+from litrank.linking.words import Numbers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from litrank.link.collection import Collection
-from litrank.link.selection import Links, ranks_in_rows
-from litrank.link.words import Numbers
+from litrank.linking.collection import Collection
+from litrank.linking.selection import Links, ranks_in_rows
+from litrank.linking.words import Numbers
 
 
 def literal_links(collection: Collection, terms: Numbers, top: int | None) -> Iterator[Links]:

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
 from litrank.base.errors import notice
-from litrank.link.words import Flags, Matrix, Numbers, Texts, Vocabulary, tally
-from litrank.terms.entries import Entry
-from litrank.terms.function_words import FUNCTION_WORDS
-from litrank.terms.obo import read_obo
-from litrank.terms.tokens import tokenize
+from litrank.linking.words import Flags, Matrix, Numbers, Texts, Vocabulary, tally
+from litrank.terms.files.entries import Entry
+from litrank.terms.files.obo import read_obo
+from litrank.terms.text.function_words import FUNCTION_WORDS
+from litrank.terms.text.tokens import tokenize
 
 NAME, EXACT, RELATED = range(3)
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.link.collection import Collection
-from litrank.link.latent import decompose, lengths, unit
-from litrank.link.selection import Links, best, blocks, ordered
-from litrank.link.words import Numbers, Reals, by_row, with_values
+from litrank.linking.collection import Collection
+from litrank.linking.latent import decompose, lengths, unit
+from litrank.linking.selection import Links, best, blocks, ordered
+from litrank.linking.words import Numbers, Reals, by_row, with_values
 
 DIMENSIONS = 300
 DRAWS = 25

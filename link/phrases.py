@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from litrank.link.words import Numbers, Texts, width_of
+from litrank.linking.words import Numbers, Texts, width_of
 
 REACH = 7
 """How far from a phrase's rarest word `find_nearby` looks for its other words."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.link.words import Flags, Numbers, Reals
+from litrank.linking.words import Flags, Numbers, Reals
 
 _BLOCK_CELLS = 1 << 19
 

@@ -7,9 +7,9 @@ organelles, those on chloroplasts included, because their definitions read alike
 import numpy as np
 from scipy.sparse import eye_array, vstack
 
-from litrank.link.collection import Collection
-from litrank.link.phrases import find_phrases
-from litrank.link.words import Flags, Matrix, Numbers, by_row, tally, width_of, with_values
+from litrank.linking.collection import Collection
+from litrank.linking.phrases import find_phrases
+from litrank.linking.words import Flags, Matrix, Numbers, by_row, tally, width_of, with_values
 
 _BROAD_SHARE = 0.01
 _LEAST_BROAD_TERMS = 100

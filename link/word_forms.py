@@ -8,8 +8,8 @@ from itertools import count
 import numpy as np
 import Stemmer
 
-from litrank.link.words import Numbers
-from litrank.terms.function_words import FUNCTION_WORDS
+from litrank.linking.words import Numbers
+from litrank.terms.text.function_words import FUNCTION_WORDS
 
 # Porter's algorithm joins an action with the word that it comes from: `lipidation` with `lipid`,
 # `activation` with `activity`, `organization` with `organ`. These endings keep them apart.

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from litrank.terms.tokens import BLOCK_BREAK, fold, searchable
+from litrank.terms.text.tokens import BLOCK_BREAK, fold, searchable
 
 Numbers: TypeAlias = NDArray[np.int32]
 Reals: TypeAlias = NDArray[np.float32]

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from litrank.rank.experiments import Config, PublishedRow
-from litrank.rank.statistics import is_significant
+from litrank.ranking.experiments import Config, PublishedRow
+from litrank.ranking.statistics import is_significant
 
 _DEPTHS = (5, 10, 20)
 _COMPARABLE_SHARE = 0.5

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from litrank.index.scope import Scope
-from litrank.index.search import Searcher
-from litrank.index.sets import Mask, Positions
-from litrank.ingest.corpus.document import Document
-from litrank.terms.parsed import Terms
-from litrank.terms.passages import Passages
-from litrank.terms.queries import Query
+from litrank.indexing.search.scope import Scope
+from litrank.indexing.search.searcher import Searcher
+from litrank.indexing.sets import Mask, Positions
+from litrank.ingesting.corpus.document import Document
+from litrank.terms.names.parsed import Terms
+from litrank.terms.names.passages import Passages
+from litrank.terms.names.queries import Query
 
 _LARGEST_BATCH = 1_000
 _QUICK_TO_SORT = 20_000

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from litrank.index.scope import Scope
-from litrank.terms import known_symbols as known
-from litrank.terms.cells import looks_like_date
-from litrank.terms.expressions import ends_in_sign
-from litrank.terms.parsed import ParsedList, Terms
-from litrank.terms.queries import ENOUGH, Name, Phrase, Query, Symbol, Thing, things
-from litrank.terms.rules import REASONS
-from litrank.terms.symbols import DEFINED
-from litrank.terms.words import is_common_word
+from litrank.indexing.search.scope import Scope
+from litrank.terms.files.cells import looks_like_date
+from litrank.terms.names import known_symbols as known
+from litrank.terms.names.expressions import ends_in_sign
+from litrank.terms.names.parsed import ParsedList, Terms
+from litrank.terms.names.queries import ENOUGH, Name, Phrase, Query, Symbol, Thing, things
+from litrank.terms.names.rules import REASONS
+from litrank.terms.text.symbols import DEFINED
+from litrank.terms.text.words import is_common_word
 
 _LONGEST_SYMBOL = 6
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from litrank.base.errors import abridged, notice
 from litrank.base.progress import in_steps
-from litrank.index.scope import Scope
-from litrank.index.search import Block
-from litrank.index.sets import Counts, DocumentSets, Mask, Positions
-from litrank.terms.parsed import Terms
+from litrank.indexing.search.scope import Scope
+from litrank.indexing.search.searcher import Block
+from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
+from litrank.terms.names.parsed import Terms
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -7,13 +7,13 @@ import pandas as pd
 
 from litrank.base.errors import collecting_notices, notice
 from litrank.base.question import Question
-from litrank.index.scope import Scope
-from litrank.rank.kinderminer import rank_targets
-from litrank.rank.matched import add_matched_as, with_key_phrases
-from litrank.rank.rankings import positions, refuse_too_many_rows
-from litrank.rank.statistics import Floats, is_significant
-from litrank.rank.via_column import joined
-from litrank.terms.parsed import Terms
+from litrank.indexing.search.scope import Scope
+from litrank.ranking.kinderminer import rank_targets
+from litrank.ranking.matched import add_matched_as, with_key_phrases
+from litrank.ranking.rankings import positions, refuse_too_many_rows
+from litrank.ranking.statistics import Floats, is_significant
+from litrank.ranking.via_column import joined
+from litrank.terms.names.parsed import Terms
 
 _LEG_COLUMNS = [
     "joint_count",

@@ -9,11 +9,11 @@ import pandas as pd
 
 from litrank.base.errors import UsageError
 from litrank.base.question import Order
-from litrank.index.scope import Scope
-from litrank.ingest.corpus.document import Document
-from litrank.rank.best_papers import Joint, best_papers, in_batches, mask_of
-from litrank.terms.passages import Passages, Piece
-from litrank.terms.queries import Query
+from litrank.indexing.search.scope import Scope
+from litrank.ingesting.corpus.document import Document
+from litrank.ranking.best_papers import Joint, best_papers, in_batches, mask_of
+from litrank.terms.names.passages import Passages, Piece
+from litrank.terms.names.queries import Query
 
 MAX_PAPERS = 1_000_000
 MOST_SEARCHED = 2_000

@@ -13,7 +13,7 @@ from litrank.base.errors import DataError, UsageError
 from litrank.base.options import declared, read_group
 from litrank.base.question import Question
 from litrank.base.tables import naming, read_text
-from litrank.ingest.download.addresses import LIST_SHA256
+from litrank.ingesting.download.addresses import LIST_SHA256
 
 # The paper's order, with each experiment's file in the package `litrank.configs`.
 PACKAGED = ("embryonic-stem-cell", "cardiomyocyte", "hepatocyte", "hypoglycemia")

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from litrank.base.question import Question
-from litrank.index.scope import Scope
-from litrank.rank.counting import Pairs, Tables, count_tables
-from litrank.rank.rankings import best_first, finished, limit_rows, refuse_too_many_rows
-from litrank.rank.statistics import FalseDiscoveries, fisher_log_p, is_significant, to_log10
-from litrank.terms.parsed import Terms
+from litrank.indexing.search.scope import Scope
+from litrank.ranking.counting import Pairs, Tables, count_tables
+from litrank.ranking.rankings import best_first, finished, limit_rows, refuse_too_many_rows
+from litrank.ranking.statistics import FalseDiscoveries, fisher_log_p, is_significant, to_log10
+from litrank.terms.names.parsed import Terms
 
 
 def rank_targets(scope: Scope, targets: Terms, keys: Terms, question: Question) -> pd.DataFrame:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from litrank.index.scope import Scope
-from litrank.index.sets import Positions
-from litrank.rank.counting import batches, joint_counts_by_label
-from litrank.rank.rankings import positions
-from litrank.terms.parsed import Terms
-from litrank.terms.queries import labels
+from litrank.indexing.search.scope import Scope
+from litrank.indexing.sets import Positions
+from litrank.ranking.counting import batches, joint_counts_by_label
+from litrank.ranking.rankings import positions
+from litrank.terms.names.parsed import Terms
+from litrank.terms.names.queries import labels
 
 LabelCounts = Callable[[Terms], Iterable[tuple[int, Positions]]]
 """For some targets, tables of counts with a column a label, each with its first row's number."""

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from os.path import commonprefix
 
-from litrank.terms.function_words import content_words
-from litrank.terms.queries import Query, things
-from litrank.terms.spellings import standard
+from litrank.terms.names.queries import Query, things
+from litrank.terms.text.function_words import content_words
+from litrank.terms.text.spellings import standard
 
 _IN_BRACKETS = re.compile(r"\(([A-Za-z0-9-]{2,10})[);,]")
 _CHARACTERS_BEFORE = 60

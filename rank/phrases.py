@@ -10,9 +10,10 @@ from typing import Self
 
 import numpy as np
 
-from litrank.index.sets import Counts, Mask, Positions
-from litrank.terms.function_words import FUNCTION_WORDS
-from litrank.terms.tokens import BLOCK_BREAK, fold, searchable
+from litrank.indexing.sets import Counts, Mask, Positions
+from litrank.terms.data import words_of
+from litrank.terms.text.function_words import FUNCTION_WORDS
+from litrank.terms.text.tokens import BLOCK_BREAK, fold, searchable
 
 MOST_WORDS = 4
 
@@ -23,10 +24,7 @@ _PIECE = re.compile(
     | \S""",
     re.VERBOSE,
 )
-_NOT_IN_TERMS = FUNCTION_WORDS | {
-    *("one", "two", "three", "many", "several", "various", "least", "less", "alone", "often"),
-    *("versus", "vs", "using", "including", "following", "et", "al"),
-}
+_NOT_IN_TERMS = FUNCTION_WORDS | words_of("filler_words")
 _LONGEST_WORD = 60
 _FRAGMENT_SHARE = 0.6
 _MARGIN = ["."] * 3

@@ -8,16 +8,16 @@ import pandas as pd
 
 from litrank.base.errors import UsageError
 from litrank.base.question import Question
-from litrank.index.sets import Positions
-from litrank.rank.counting import Tables
-from litrank.rank.statistics import (
+from litrank.indexing.sets import Positions
+from litrank.ranking.counting import Tables
+from litrank.ranking.statistics import (
     FalseDiscoveries,
     Floats,
     is_significant,
     to_log10,
     wilson_interval,
 )
-from litrank.terms.parsed import Terms
+from litrank.terms.names.parsed import Terms
 
 MAX_ROWS = 10_000_000
 STATUSES = np.array(["significant", "co-mentioned", "never together", "never mentioned"], object)

@@ -16,12 +16,12 @@ from numpy.typing import ArrayLike
 
 from litrank.base.errors import DataError
 from litrank.base.fields import CONTENT_FIELDS
-from litrank.index.scope import Scope
-from litrank.ingest.corpus.document import Document, blocks_of
-from litrank.rank.own_words import OwnWords, standard_words
-from litrank.rank.phrases import Words, phrases_of
-from litrank.rank.statistics import Floats
-from litrank.terms.parsed import Terms
+from litrank.indexing.search.scope import Scope
+from litrank.ingesting.corpus.document import Document, blocks_of
+from litrank.ranking.own_words import OwnWords, standard_words
+from litrank.ranking.phrases import Words, phrases_of
+from litrank.ranking.statistics import Floats
+from litrank.terms.names.parsed import Terms
 
 FEWEST_DOCUMENTS = 10
 SAMPLED = 600

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from litrank.base.question import Question
-from litrank.index.scope import Scope
-from litrank.index.sets import Counts, Mask
-from litrank.rank.counting import Pairs
-from litrank.rank.kinderminer import kinderminer
-from litrank.rank.matched import add_matched_as
-from litrank.rank.rankings import positions, refuse_too_many_rows
-from litrank.rank.statistics import fisher_log_p, is_significant, to_log10
-from litrank.terms.parsed import Terms
+from litrank.indexing.search.scope import Scope
+from litrank.indexing.sets import Counts, Mask
+from litrank.ranking.counting import Pairs
+from litrank.ranking.kinderminer import kinderminer
+from litrank.ranking.matched import add_matched_as
+from litrank.ranking.rankings import positions, refuse_too_many_rows
+from litrank.ranking.statistics import fisher_log_p, is_significant, to_log10
+from litrank.terms.names.parsed import Terms
 
 
 def rank_by_year(

@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from litrank.base.errors import notice
-from litrank.link.collection import MATCHES, Collection
-from litrank.link.explanation import contributing_stems, informative_terms, rolled_up_counts
-from litrank.link.linker import Linker, rounded
-from litrank.link.ontology import RELATED, Ontology
-from litrank.link.selection import Links, ranks_in_rows
-from litrank.link.words import Matrix, Numbers
+from litrank.linking.collection import MATCHES, Collection
+from litrank.linking.explanation import contributing_stems, informative_terms, rolled_up_counts
+from litrank.linking.linker import Linker, rounded
+from litrank.linking.ontology import RELATED, Ontology
+from litrank.linking.selection import Links, ranks_in_rows
+from litrank.linking.words import Matrix, Numbers
 from litrank.report.destination import BROWSE, Provenance, deliver
 from litrank.report.methods import methods
 from litrank.report.templating import render
-from litrank.terms.tokens import token_spans
+from litrank.terms.text.tokens import token_spans
 
 MOST_LINKS = 200_000
 

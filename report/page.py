@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from litrank.base.errors import notice
-from litrank.rank.evidence import Evidence
-from litrank.rank.via_column import names_by_row
+from litrank.ranking.evidence import Evidence
+from litrank.ranking.via_column import names_by_row
 from litrank.report.destination import Provenance
 from litrank.report.meanings import label_of, meaning_of
 from litrank.report.methods import methods_of

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from litrank.base.errors import UsageError
-from litrank.rank.backtest import recall
+from litrank.ranking.backtest import recall
 from litrank.report import figures
 from litrank.report.figures import BLUE, COLOURS, FAINT, GREY, NAME_WIDTH, ORANGE, say_empty
 from litrank.report.readable import clipped

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from litrank.rank.statistics import is_significant
+from litrank.ranking.statistics import is_significant
 from litrank.report.destination import Provenance
 
 METHOD_NAMES = {"ranking": "this run", "popularity": "popularity alone", "paper": "the paper"}

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from litrank.base.errors import abridged
 from litrank.base.options import Declared, parts_of
-from litrank.rank.experiments import PACKAGED
+from litrank.ranking.experiments import PACKAGED
 from litrank.web.service import MOST_TERMS, Command, Refusal, Service
 from litrank.web.uploads import Uploads
 

@@ -20,10 +20,10 @@ from litrank.base.checksums import md5_of
 from litrank.base.errors import DataError
 from litrank.base.files import partial_path
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import Manifest, Source, new_name
-from litrank.ingest.corpus.columns import IDS, read_columns
-from litrank.ingest.corpus.document import Deletion, Document, Skipped
-from litrank.ingest.corpus.keys import (
+from litrank.ingesting.corpus.catalog import Manifest, Source, new_name
+from litrank.ingesting.corpus.columns import IDS, read_columns
+from litrank.ingesting.corpus.document import Deletion, Document, Skipped
+from litrank.ingesting.corpus.keys import (
     Numbers,
     contains,
     distinct,
@@ -32,9 +32,9 @@ from litrank.ingest.corpus.keys import (
     last_of_each,
     pmcid_of,
 )
-from litrank.ingest.corpus.records import CorpusReader, Record
-from litrank.ingest.corpus.writing import write_corpus_file
-from litrank.ingest.readers.reading import BAD_INPUT, cause_of, kind_of, read_records
+from litrank.ingesting.corpus.records import CorpusReader, Record
+from litrank.ingesting.corpus.writing import write_corpus_file
+from litrank.ingesting.readers.reading import BAD_INPUT, cause_of, kind_of, read_records
 
 _BATCH_FILES = 5000
 _BATCH_BYTES = 100_000_000

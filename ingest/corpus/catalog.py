@@ -11,9 +11,9 @@ from litrank.base.checksums import md5_of
 from litrank.base.errors import DataError
 from litrank.base.files import write_atomically
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.document import Skipped
-from litrank.ingest.corpus.keys import hash64
-from litrank.ingest.readers.corpus_columns import CorpusLayout
+from litrank.ingesting.corpus.document import Skipped
+from litrank.ingesting.corpus.keys import hash64
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 
 Kind = Literal["pubmed", "package", "articles", "own"]
 Stamp = tuple[int, ...]

@@ -11,8 +11,8 @@ import numpy as np
 
 from litrank.base.files import write_atomically
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import damaged
-from litrank.ingest.corpus.keys import Numbers
+from litrank.ingesting.corpus.catalog import damaged
+from litrank.ingesting.corpus.keys import Numbers
 
 IDS = ("pmid", "pmcid", "doi", "private")
 

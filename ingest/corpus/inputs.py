@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import (
+from litrank.ingesting.corpus.catalog import (
     Copy,
     Manifest,
     Source,
@@ -14,7 +14,7 @@ from litrank.ingest.corpus.catalog import (
     retire,
     write_manifest,
 )
-from litrank.ingest.corpus.folders import PassedOver
+from litrank.ingesting.corpus.folders import PassedOver
 
 COPIES = "copy or copies of what is here already"
 

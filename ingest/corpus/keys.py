@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.ingest.corpus.document import PMID_LIMIT
+from litrank.ingesting.corpus.document import PMID_LIMIT
 
 Numbers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]

@@ -10,13 +10,13 @@ import numpy as np
 
 from litrank.base.errors import collecting_notices
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import Manifest
-from litrank.ingest.corpus.columns import read_columns
-from litrank.ingest.corpus.document import Document
-from litrank.ingest.corpus.keys import Holders, contains, distinct
-from litrank.ingest.corpus.writing import line_hash, title_hash
-from litrank.ingest.readers.own_corpus import CorpusLayout, read_corpus
-from litrank.ingest.readers.reading import BAD_INPUT
+from litrank.ingesting.corpus.catalog import Manifest
+from litrank.ingesting.corpus.columns import read_columns
+from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.corpus.keys import Holders, contains, distinct
+from litrank.ingesting.corpus.writing import line_hash, title_hash
+from litrank.ingesting.readers.own_corpus import CorpusLayout, read_corpus
+from litrank.ingesting.readers.reading import BAD_INPUT
 
 _SAMPLE_RECORDS = 1000
 

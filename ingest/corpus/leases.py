@@ -12,7 +12,7 @@ from pathlib import Path
 from litrank.base.errors import DataError
 from litrank.base.files import locked, write_atomically
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.keys import hash64
+from litrank.ingesting.corpus.keys import hash64
 
 LEASE = ".lease"
 

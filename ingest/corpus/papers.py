@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from litrank.ingest.corpus.keys import (
+from litrank.ingesting.corpus.keys import (
     Flags,
     Numbers,
     contains,
@@ -19,7 +19,7 @@ from litrank.ingest.corpus.keys import (
     last_of_each,
     looked_up,
 )
-from litrank.ingest.corpus.selection import Records
+from litrank.ingesting.corpus.selection import Records
 
 Links = tuple[Numbers, Numbers]
 """Keys, and the paper that each leads to."""

@@ -13,18 +13,18 @@ from litrank.base.files import write_atomically
 from litrank.base.progress import progress_bar
 from litrank.base.workers import Workers
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.batches import still_skipped
-from litrank.ingest.corpus.catalog import Manifest, Source, new_name
-from litrank.ingest.corpus.columns import IDS, read_columns
-from litrank.ingest.corpus.folders import PassedOver
-from litrank.ingest.corpus.inputs import Inputs
-from litrank.ingest.corpus.keys import first_given
-from litrank.ingest.corpus.releases import of_another_baseline, report_gaps_and_years
-from litrank.ingest.corpus.settling import settle
-from litrank.ingest.corpus.survey import Survey
-from litrank.ingest.corpus.writing import write_corpus_file
-from litrank.ingest.readers.own_corpus import CorpusLayout
-from litrank.ingest.readers.reading import BAD_INPUT, cause_of, read_records
+from litrank.ingesting.corpus.batches import still_skipped
+from litrank.ingesting.corpus.catalog import Manifest, Source, new_name
+from litrank.ingesting.corpus.columns import IDS, read_columns
+from litrank.ingesting.corpus.folders import PassedOver
+from litrank.ingesting.corpus.inputs import Inputs
+from litrank.ingesting.corpus.keys import first_given
+from litrank.ingesting.corpus.releases import of_another_baseline, report_gaps_and_years
+from litrank.ingesting.corpus.settling import settle
+from litrank.ingesting.corpus.survey import Survey
+from litrank.ingesting.corpus.writing import write_corpus_file
+from litrank.ingesting.readers.own_corpus import CorpusLayout
+from litrank.ingesting.readers.reading import BAD_INPUT, cause_of, read_records
 
 Outcome = Manifest | str
 """The manifest of a new corpus file, or the line that says why a file gave none."""

@@ -16,10 +16,10 @@ from isal import isal_zlib
 from litrank.base.errors import DataError
 from litrank.base.files import GZIP, INFLATE_ERROR
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import ENDING, damaged, read_manifest
-from litrank.ingest.corpus.columns import read_columns
-from litrank.ingest.corpus.document import Deletion, Document, Skipped
-from litrank.ingest.corpus.keys import Numbers
+from litrank.ingesting.corpus.catalog import ENDING, damaged, read_manifest
+from litrank.ingesting.corpus.columns import read_columns
+from litrank.ingesting.corpus.document import Deletion, Document, Skipped
+from litrank.ingesting.corpus.keys import Numbers
 
 Record = Document | Deletion | Skipped
 Place = tuple[str, int]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from litrank.base.errors import abridged, notice
-from litrank.ingest.corpus.catalog import Source
+from litrank.ingesting.corpus.catalog import Source
 
 
 def of_another_baseline(held: Iterable[Source], new: Sequence[Source]) -> tuple[set[Source], str]:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.batches import file_paths, file_table, without_files
-from litrank.ingest.corpus.catalog import ENDING, Manifest
-from litrank.ingest.corpus.folders import PassedOver, full_path
-from litrank.ingest.corpus.inputs import Inputs
-from litrank.ingest.corpus.keys import hash64
-from litrank.ingest.corpus.pipeline import list_skipped
-from litrank.ingest.corpus.settling import settle
+from litrank.ingesting.corpus.batches import file_paths, file_table, without_files
+from litrank.ingesting.corpus.catalog import ENDING, Manifest
+from litrank.ingesting.corpus.folders import PassedOver, full_path
+from litrank.ingesting.corpus.inputs import Inputs
+from litrank.ingesting.corpus.keys import hash64
+from litrank.ingesting.corpus.pipeline import list_skipped
+from litrank.ingesting.corpus.settling import settle
 
 
 def remove_inputs(workspace: Workspace, given: Sequence[Path]) -> None:

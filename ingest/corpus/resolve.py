@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base import dates
-from litrank.ingest.corpus.columns import IDS
-from litrank.ingest.corpus.document import PMID_LIMIT, Document
-from litrank.ingest.corpus.keys import (
+from litrank.ingesting.corpus.columns import IDS
+from litrank.ingesting.corpus.document import PMID_LIMIT, Document
+from litrank.ingesting.corpus.keys import (
     LEAST_HASH,
     Numbers,
     contains,
@@ -24,9 +24,9 @@ from litrank.ingest.corpus.keys import (
     joined,
     pmcid_of,
 )
-from litrank.ingest.corpus.papers import Ids, PubMed, find_papers
-from litrank.ingest.corpus.records import OwnDocument
-from litrank.ingest.corpus.selection import FileRows, Records
+from litrank.ingesting.corpus.papers import Ids, PubMed, find_papers
+from litrank.ingesting.corpus.records import OwnDocument
+from litrank.ingesting.corpus.selection import FileRows, Records
 
 PLAN = np.dtype([("paper", "i8"), ("file", "i4"), ("row", "i4"), ("size", "i4")])
 """One record to index. The records of a paper are adjacent: PubMed's, PMC's, then the user's."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import Manifest
-from litrank.ingest.corpus.columns import IDS, TYPES, read_columns
-from litrank.ingest.corpus.keys import Numbers, contains, distinct, finder, joined
+from litrank.ingesting.corpus.catalog import Manifest
+from litrank.ingesting.corpus.columns import IDS, TYPES, read_columns
+from litrank.ingesting.corpus.keys import Numbers, contains, distinct, finder, joined
 
 _KEPT_COLUMNS = (*IDS, "version", "part", "size")
 _MOST_KEPT_ROWS = 2_000_000

@@ -12,12 +12,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from litrank.base.errors import notice
-from litrank.ingest.corpus.batches import reread_batches
-from litrank.ingest.corpus.catalog import Manifest
-from litrank.ingest.corpus.columns import IDS, read_columns
-from litrank.ingest.corpus.folders import PassedOver
-from litrank.ingest.corpus.inputs import Inputs, preference
-from litrank.ingest.corpus.keys import Flags, Holders, Numbers, contains, distinct, first_given
+from litrank.ingesting.corpus.batches import reread_batches
+from litrank.ingesting.corpus.catalog import Manifest
+from litrank.ingesting.corpus.columns import IDS, read_columns
+from litrank.ingesting.corpus.folders import PassedOver
+from litrank.ingesting.corpus.inputs import Inputs, preference
+from litrank.ingesting.corpus.keys import Flags, Holders, Numbers, contains, distinct, first_given
 
 _COLUMNS = (*IDS, "own_id", "title", "line")
 _SAMPLE_RECORDS = 64

@@ -11,13 +11,13 @@ from litrank.base.checksums import agrees_with_sidecar, checked_md5
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.progress import progress_bar
 from litrank.base.workers import Workers
-from litrank.ingest.corpus.batches import Batcher
-from litrank.ingest.corpus.catalog import Manifest, Source, stamp_of
-from litrank.ingest.corpus.folders import PassedOver, full_path, is_result, walk
-from litrank.ingest.corpus.inputs import COPIES, Inputs, preference
-from litrank.ingest.corpus.layouts import Recogniser, overlaid
-from litrank.ingest.readers.own_corpus import CorpusLayout
-from litrank.ingest.readers.reading import cause_of, kind_of, why_not_read
+from litrank.ingesting.corpus.batches import Batcher
+from litrank.ingesting.corpus.catalog import Manifest, Source, stamp_of
+from litrank.ingesting.corpus.folders import PassedOver, full_path, is_result, walk
+from litrank.ingesting.corpus.inputs import COPIES, Inputs, preference
+from litrank.ingesting.corpus.layouts import Recogniser, overlaid
+from litrank.ingesting.readers.own_corpus import CorpusLayout
+from litrank.ingesting.readers.reading import cause_of, kind_of, why_not_read
 
 _QUICK_HASH_BYTES = 500_000_000
 

@@ -11,10 +11,10 @@ from isal.isal_zlib import compress, crc32
 
 from litrank.base.files import GZIP, write_atomically
 from litrank.base.workspace import Workspace
-from litrank.ingest.corpus.catalog import ENDING, Kind, Manifest, Source, write_manifest
-from litrank.ingest.corpus.columns import IDS, write_columns
-from litrank.ingest.corpus.document import Deletion, Document, Skipped, parse_doi
-from litrank.ingest.corpus.keys import (
+from litrank.ingesting.corpus.catalog import ENDING, Kind, Manifest, Source, write_manifest
+from litrank.ingesting.corpus.columns import IDS, write_columns
+from litrank.ingesting.corpus.document import Deletion, Document, Skipped, parse_doi
+from litrank.ingesting.corpus.keys import (
     Numbers,
     doi_key,
     hash64,
@@ -22,7 +22,7 @@ from litrank.ingest.corpus.keys import (
     last_of_each,
     pmcid_key,
 )
-from litrank.ingest.corpus.records import Record
+from litrank.ingesting.corpus.records import Record
 
 _MEMBER_BYTES = 1 << 15
 """Reading one record decompresses this much."""

@@ -11,8 +11,8 @@ from pathlib import Path
 from litrank.base.errors import DataError, notice
 from litrank.base.files import locked
 from litrank.base.progress import progress_bar
-from litrank.ingest.download.ledger import Ledger
-from litrank.ingest.download.transfer import BadFileError, Client
+from litrank.ingesting.download.ledger import Ledger
+from litrank.ingesting.download.transfer import BadFileError, Client
 
 CONNECTIONS = 4
 FETCHED, UPDATED, PRESENT = "downloaded", "updated", "already there"

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from litrank.base.errors import DataError
-from litrank.ingest.download.addresses import LIST_SHA256, ONTOLOGY
-from litrank.ingest.download.fetching import PRESENT, Source, fetch_all
+from litrank.ingesting.download.addresses import LIST_SHA256, ONTOLOGY
+from litrank.ingesting.download.fetching import PRESENT, Source, fetch_all
 
 
 def download_go(source: Source) -> None:

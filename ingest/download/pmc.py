@@ -9,10 +9,10 @@ from pathlib import Path
 
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.tables import read_text
-from litrank.ingest.corpus.document import Document, parse_pmcid
-from litrank.ingest.download.fetching import PRESENT, Source, fetch_all
-from litrank.ingest.download.transfer import BadFileError, MissingFileError
-from litrank.ingest.readers.pmc import read_articles, withdrawal
+from litrank.ingesting.corpus.document import Document, parse_pmcid
+from litrank.ingesting.download.fetching import PRESENT, Source, fetch_all
+from litrank.ingesting.download.transfer import BadFileError, MissingFileError
+from litrank.ingesting.readers.pmc import read_articles, withdrawal
 
 UNAVAILABLE_LIST = "unavailable.txt"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from litrank.base.checksums import agrees_with_sidecar, md5_of, parse_md5
 from litrank.base.errors import DataError, notice
-from litrank.ingest.download.fetching import PRESENT, Source, fetch_all
-from litrank.ingest.download.transfer import BadFileError, MissingFileError
+from litrank.ingesting.download.fetching import PRESENT, Source, fetch_all
+from litrank.ingesting.download.transfer import BadFileError, MissingFileError
 
 # Names are taken from a listing by this pattern alone, so none can lead out of the folder.
 _NAME = re.compile(r"\bpubmed([0-9]{2})n[0-9]{4}\.xml\.gz\b")

@@ -12,10 +12,10 @@ from isal import igzip
 from litrank.base.checksums import md5_of
 from litrank.base.errors import DataError
 from litrank.base.files import READ_ERRORS
-from litrank.ingest.download import mesh
-from litrank.ingest.download.addresses import GENE_INFO, VOCABULARIES
-from litrank.ingest.download.fetching import FETCHED, PRESENT, UPDATED, Source, fetch_all
-from litrank.ingest.download.transfer import MissingFileError
+from litrank.ingesting.download import mesh
+from litrank.ingesting.download.addresses import GENE_INFO, VOCABULARIES
+from litrank.ingesting.download.fetching import FETCHED, PRESENT, UPDATED, Source, fetch_all
+from litrank.ingesting.download.transfer import MissingFileError
 
 _MESH_NAME = re.compile(r"\b(desc|supp)(2[0-9]{3})\.gz\b")
 _MESH_ROOTS = {"desc": b"<DescriptorRecordSet", "supp": b"<SupplementalRecordSet"}

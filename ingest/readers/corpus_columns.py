@@ -8,7 +8,7 @@ from typing import Any
 from litrank.base.errors import DataError, abridged
 from litrank.base.tables import heading
 from litrank.base.written_dates import DateOrder
-from litrank.ingest.readers.exports import TEXT_PARTS, Export, recognise
+from litrank.ingesting.readers.exports import TEXT_PARTS, Export, recognise
 
 Header = tuple[str, ...]
 Record = tuple[int, Header, Sequence[Any]]

@@ -13,8 +13,8 @@ from litrank.base.written_dates import (
     implied_order,
     parse_publication_date,
 )
-from litrank.ingest.readers.corpus_columns import Columns
-from litrank.ingest.readers.corpus_values import first_string
+from litrank.ingesting.readers.corpus_columns import Columns
+from litrank.ingesting.readers.corpus_values import first_string
 
 _RIS_DATE = re.compile(r"([0-9]{4})/([0-9]{0,2})/([0-9]{0,2})(?:/.*)?")
 _CITED_DATE = re.compile(r"(?:^|\. |Epub )([0-9]{4}(?: [A-Z][a-z]+(?: [0-9]{1,2})?)?)(?=[-;:./])")

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from litrank.base.errors import DataError
-from litrank.ingest.corpus.document import Document, parse_pmid
-from litrank.ingest.readers import corpus_values as read
-from litrank.ingest.readers.corpus_columns import Columns
-from litrank.ingest.readers.corpus_dates import DateReader
-from litrank.ingest.readers.markup import plain_text
-from litrank.ingest.readers.pubmed import MARK_OF_TYPE
+from litrank.ingesting.corpus.document import Document, parse_pmid
+from litrank.ingesting.readers import corpus_values as read
+from litrank.ingesting.readers.corpus_columns import Columns
+from litrank.ingesting.readers.corpus_dates import DateReader
+from litrank.ingesting.readers.markup import plain_text
+from litrank.ingesting.readers.pubmed import MARK_OF_TYPE
 
 Maker = Callable[[Sequence[Any]], Document | None]
 _Filler = Callable[[Document, Any], None]

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from litrank.base.errors import DataError
-from litrank.ingest.corpus.document import parse_doi, parse_pmcid, parse_pmid
-from litrank.ingest.readers.markup import plain_text
-from litrank.ingest.readers.pmc_article import initials
+from litrank.ingesting.corpus.document import parse_doi, parse_pmcid, parse_pmid
+from litrank.ingesting.readers.markup import plain_text
+from litrank.ingesting.readers.pmc_article import initials
 
 MISSING = frozenset(
     {"", "-", "NULL", "null", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "None", "NaT"}

@@ -7,8 +7,8 @@ from itertools import chain
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from litrank.ingest.readers import scans
-from litrank.ingest.readers.markup import NAMED_CHARACTERS, spaced_superscript
+from litrank.ingesting.readers import scans
+from litrank.ingesting.readers.markup import NAMED_CHARACTERS, spaced_superscript
 
 _MATH = "{http://www.w3.org/1998/Math/MathML}"
 # Markup inside a word or a sentence. Any other element begins and ends a block.

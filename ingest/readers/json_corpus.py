@@ -12,8 +12,8 @@ from msgspec.structs import astuple
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES
 from litrank.base.tables import open_text, too_long, whole_text
-from litrank.ingest.readers.corpus_columns import Header, Record
-from litrank.ingest.readers.corpus_values import dig
+from litrank.ingesting.readers.corpus_columns import Header, Record
+from litrank.ingesting.readers.corpus_values import dig
 
 _LISTS_OF_RESULTS = (["results"], ["resultList", "result"])
 _decode = msgspec.json.Decoder(dict[str, Any]).decode

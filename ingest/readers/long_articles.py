@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from litrank.ingest.readers.jats import NEXT_BLOCK, blocks, flatten, make_plain
+from litrank.ingesting.readers.jats import NEXT_BLOCK, blocks, flatten, make_plain
 
 # The children of a container are merged, except those that make the outline.
 _CONTAINER_NAMES = (

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.tables import WORKBOOKS, ending, heading, open_bytes
-from litrank.ingest.corpus.document import Document
-from litrank.ingest.readers.corpus_columns import (
+from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.readers.corpus_columns import (
     DATE_PARTS,
     CorpusLayout,
     Header,
@@ -16,13 +16,13 @@ from litrank.ingest.readers.corpus_columns import (
     check_columns,
     find_columns,
 )
-from litrank.ingest.readers.corpus_dates import DateReader
-from litrank.ingest.readers.corpus_documents import Maker, document_maker
-from litrank.ingest.readers.corpus_values import first_string
-from litrank.ingest.readers.exports import Export, recognise
-from litrank.ingest.readers.json_corpus import read_json_lines, read_json_page
-from litrank.ingest.readers.table_corpus import header_among, is_workbook_of_papers, read_table
-from litrank.ingest.readers.tagged_corpus import format_of, read_tagged
+from litrank.ingesting.readers.corpus_dates import DateReader
+from litrank.ingesting.readers.corpus_documents import Maker, document_maker
+from litrank.ingesting.readers.corpus_values import first_string
+from litrank.ingesting.readers.exports import Export, recognise
+from litrank.ingesting.readers.json_corpus import read_json_lines, read_json_page
+from litrank.ingesting.readers.table_corpus import header_among, is_workbook_of_papers, read_table
+from litrank.ingesting.readers.tagged_corpus import format_of, read_tagged
 
 __all__ = ["SUFFIXES", "CorpusLayout", "is_corpus", "is_export", "read_corpus"]
 

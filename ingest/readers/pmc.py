@@ -11,10 +11,10 @@ from isal import igzip
 
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES, READ_ERRORS, open_input
-from litrank.ingest.corpus.document import Deletion, Document, Skipped, parse_pmcid
-from litrank.ingest.readers.pmc_article import documents_of
-from litrank.ingest.readers.pmc_xml import ROOTS as ROOTS
-from litrank.ingest.readers.pmc_xml import article_elements
+from litrank.ingesting.corpus.document import Deletion, Document, Skipped, parse_pmcid
+from litrank.ingesting.readers.pmc_article import documents_of
+from litrank.ingesting.readers.pmc_xml import ROOTS as ROOTS
+from litrank.ingesting.readers.pmc_xml import article_elements
 
 _XML_NAME = re.compile(r"(?:^|/)([^./][^/]*)\.n?xml(\.gz)?\Z", re.IGNORECASE)
 _IN_ARTICLE_FOLDER = re.compile(r"(?:^|/)(PMC[0-9]+\.[0-9]+)/(.+)")

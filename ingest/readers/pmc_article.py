@@ -9,9 +9,9 @@ from lxml.etree import _Element as Element
 
 from litrank.base import dates
 from litrank.base.errors import DataError
-from litrank.ingest.corpus.document import Document, parse_pmcid, parse_pmid
-from litrank.ingest.readers.jats import blocks, flatten
-from litrank.ingest.readers.meeting_books import Abstract, abstracts_of
+from litrank.ingesting.corpus.document import Document, parse_pmcid, parse_pmid
+from litrank.ingesting.readers.jats import blocks, flatten
+from litrank.ingesting.readers.meeting_books import Abstract, abstracts_of
 
 Named = tuple[str, int | None] | None
 """The PMCID and the version in a file's name."""

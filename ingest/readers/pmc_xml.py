@@ -10,9 +10,9 @@ from lxml.etree import _Element as Element
 
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES
-from litrank.ingest.readers.jats import make_plain
-from litrank.ingest.readers.long_articles import condense
-from litrank.ingest.readers.markup import NAMED_CHARACTERS
+from litrank.ingesting.readers.jats import make_plain
+from litrank.ingesting.readers.long_articles import condense
+from litrank.ingesting.readers.markup import NAMED_CHARACTERS
 
 ROOTS = frozenset({"article", "pmc-articleset", "OAI-PMH"})
 

@@ -8,10 +8,10 @@ from lxml.etree import _Element as Element
 
 from litrank.base import dates
 from litrank.base.errors import DataError
-from litrank.ingest.corpus.document import Deletion, Document, Skipped, parse_pmcid, parse_pmid
-from litrank.ingest.readers.markup import plain_text
-from litrank.ingest.readers.pubmed_text import text_of
-from litrank.ingest.readers.pubmed_xml import SETS, top_level_elements
+from litrank.ingesting.corpus.document import Deletion, Document, Skipped, parse_pmcid, parse_pmid
+from litrank.ingesting.readers.markup import plain_text
+from litrank.ingesting.readers.pubmed_text import text_of
+from litrank.ingesting.readers.pubmed_xml import SETS, top_level_elements
 
 _ARTICLES = ("PubmedArticle", "PubmedBookArticle")
 ROOTS = frozenset(SETS + _ARTICLES)

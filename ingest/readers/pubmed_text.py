@@ -4,8 +4,8 @@ import re
 
 from lxml.etree import _Element as Element
 
-from litrank.ingest.readers import jats
-from litrank.ingest.readers.markup import plain_text, spaced_superscript
+from litrank.ingesting.readers import jats
+from litrank.ingesting.readers.markup import plain_text, spaced_superscript
 
 _TWO_SMALL_LETTERS = re.compile("[a-z]{2}")
 _WORD_PART = re.compile("[a-z]*")

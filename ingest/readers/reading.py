@@ -9,10 +9,10 @@ from lxml import etree
 from litrank.base.errors import DataError
 from litrank.base.files import READ_ERRORS, open_input
 from litrank.base.tables import ending
-from litrank.ingest.corpus.catalog import Kind, Source
-from litrank.ingest.corpus.document import Skipped
-from litrank.ingest.corpus.records import Record
-from litrank.ingest.readers import own_corpus, pmc, pubmed
+from litrank.ingesting.corpus.catalog import Kind, Source
+from litrank.ingesting.corpus.document import Skipped
+from litrank.ingesting.corpus.records import Record
+from litrank.ingesting.readers import own_corpus, pmc, pubmed
 
 BAD_INPUT = (DataError, etree.XMLSyntaxError, PermissionError, FileNotFoundError, *READ_ERRORS)
 

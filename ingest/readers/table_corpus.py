@@ -15,13 +15,13 @@ from litrank.base.tables import (
     separators_of,
     text_table,
 )
-from litrank.ingest.readers.corpus_columns import (
+from litrank.ingesting.readers.corpus_columns import (
     CorpusLayout,
     Record,
     check_columns,
     find_columns,
 )
-from litrank.ingest.readers.exports import TEXT_PARTS, text_headings
+from litrank.ingesting.readers.exports import TEXT_PARTS, text_headings
 
 _NO_HEADER, _POSSIBLE_HEADER, _SURE_HEADER = range(3)
 _LONGEST_HEADING = 200

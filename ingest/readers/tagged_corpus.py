@@ -7,8 +7,8 @@ from pathlib import Path
 
 from litrank.base.errors import DataError
 from litrank.base.tables import open_lines
-from litrank.ingest.readers.corpus_columns import Record
-from litrank.ingest.readers.exports import Export, exports
+from litrank.ingesting.readers.corpus_columns import Record
+from litrank.ingesting.readers.exports import Export, exports
 
 _Fields = dict[str, list[str]]
 

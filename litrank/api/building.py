@@ -82,7 +82,7 @@ def index(
 
     Returns the number of documents in the index.
     """
-    from litrank.index.build import update_index
+    from litrank.indexing.build.updates import update_index
 
     with _ingested(as_paths(paths), workspace, resources, columns) as (place, workers, _):
         documents = update_index(place, workers, rebuild=rebuild)
@@ -112,8 +112,8 @@ def remove(
     Returns the number of documents that are left.
     """
     from litrank.base.workspace import Workspace
-    from litrank.index.build import update_index
-    from litrank.ingest.corpus.removal import remove_inputs
+    from litrank.indexing.build.updates import update_index
+    from litrank.ingesting.corpus.removal import remove_inputs
 
     place = Workspace.at(workspace)
     if not place.exists():
@@ -134,7 +134,7 @@ def snapshot(
     Returns that folder.
     """
     from litrank.base.workspace import Workspace
-    from litrank.index.snapshots import take_snapshot
+    from litrank.indexing.build.snapshots import take_snapshot
 
     return take_snapshot(Workspace.at(workspace), Path(folder).expanduser().resolve())
 
@@ -144,8 +144,8 @@ def _ingested(
     inputs: list[Path], folder: WorkspaceOption, resources: Resources, columns: Columns
 ) -> Iterator[tuple["Workspace", "Workers", int]]:
     from litrank.base.workspace import Workspace
-    from litrank.ingest.corpus.pipeline import ingest_paths
-    from litrank.ingest.readers.own_corpus import CorpusLayout
+    from litrank.ingesting.corpus.pipeline import ingest_paths
+    from litrank.ingesting.readers.own_corpus import CorpusLayout
 
     if missing := [path for path in inputs if not path.exists()]:
         raise DataError(f"{missing[0]}: no such file or folder; check the path")
@@ -164,7 +164,7 @@ def _building(workspace: "Workspace", resources: Resources) -> Iterator["Workers
     pool = start_workers(resources.workers, resources.memory, resources.scheduler)
     with workspace.building(), pool as workers:
         if workspace.is_outdated():
-            from litrank.index.migration import migrate
+            from litrank.indexing.build.migration import migrate
 
             migrate(workspace, workers)
         yield workers

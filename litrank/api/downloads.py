@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from litrank.api.declaring import WorkspaceOption, command
 from litrank.base.errors import DataError, UsageError
 from litrank.base.options import Option, PathLike
-from litrank.ingest.download.addresses import ADDRESSES, MIRROR_FOLDERS, VOCABULARIES
+from litrank.ingesting.download.addresses import ADDRESSES, MIRROR_FOLDERS, VOCABULARIES
 
 
 @command
@@ -36,7 +36,7 @@ def download(
     Returns the folder that holds the files. A later call fetches only what is new or changed.
     """
     from litrank.base.workspace import Workspace
-    from litrank.ingest.download import fetching, fixed_files, pmc, pubmed, vocabularies
+    from litrank.ingesting.download import fetching, fixed_files, pmc, pubmed, vocabularies
 
     _check_options(what, ids is not None, limit)
     url = _address(what, mirror or os.environ.get("LITRANK_MIRROR"))

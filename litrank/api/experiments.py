@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from litrank.api.declaring import command
-from litrank.api.results import Provenance, result
 from litrank.base.errors import DataError, LitrankError, UsageError, abridged, notice
 from litrank.base.options import Option, PathLike, Paths, as_paths
+from litrank.provenance.results import Provenance, result
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from litrank.api.open_index import OpenIndex
-    from litrank.rank.experiments import Experiment
+    from litrank.ranking.experiments import Experiment
 
 
 def file_to_replay(configs: Paths) -> Path | None:
@@ -27,7 +27,7 @@ def file_to_replay(configs: Paths) -> Path | None:
 
 
 def experiments_of(configs: Paths, lists: PathLike) -> list["Experiment"]:
-    from litrank.rank.experiments import read_experiments
+    from litrank.ranking.experiments import read_experiments
 
     return read_experiments(as_paths(configs), Path(lists).expanduser())
 
@@ -54,7 +54,7 @@ def reproduce(
     The scores of experiments are in `attrs["provenance"]["experiments"]`.
     """
     if file := file_to_replay(configs):
-        from litrank.api.replay import replayed
+        from litrank.provenance.replay import replayed
 
         return replayed(index, file)
     return run_experiments(index, experiments_of(configs, lists))
@@ -65,8 +65,8 @@ def run_experiments(index: "OpenIndex", experiments: list["Experiment"]) -> "pd.
     import pandas as pd
 
     from litrank import __version__
-    from litrank.api.recipes import ExperimentRecipe, Recipe
-    from litrank.rank.backtest import EUROPE_PMC
+    from litrank.provenance.recipes import ExperimentRecipe, Recipe
+    from litrank.ranking.backtest import EUROPE_PMC
 
     facts = index.info()
     tables, records, rankings = zip(*(_run(index, each) for each in experiments), strict=True)
@@ -99,7 +99,7 @@ def _run(
     index: "OpenIndex", experiment: "Experiment"
 ) -> tuple["pd.DataFrame", dict[str, Any], Provenance]:
     """One experiment's rows, its record in the provenance, and the provenance of its ranking."""
-    from litrank.rank.backtest import score, side_by_side, too_small
+    from litrank.ranking.backtest import score, side_by_side, too_small
 
     config, p_value = experiment.config, experiment.question.p_value
     options = vars(replace(experiment.question, all=True))  # The baseline ranks every target.

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Annotated
 from litrank.api.declaring import ColumnOption, command
 from litrank.base.errors import UsageError, collecting_notices, notice
 from litrank.base.garbage import without_garbage_collection
-from litrank.base.held import Held
 from litrank.base.options import Option, PathLike, TermSource
 from litrank.base.question import Selection
-from litrank.link.settings import BACKGROUND_DOCUMENTS, MOST_DOCUMENTS, ONTOLOGY_FORMAT, Settings
+from litrank.base.stored_list import Held
+from litrank.linking.settings import BACKGROUND_DOCUMENTS, MOST_DOCUMENTS, ONTOLOGY_FORMAT, Settings
 from litrank.report.formats import choose_format
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from litrank.api.inquiry import Inquiry
     from litrank.api.open_index import OpenIndex
     from litrank.base.cache import Cache
-    from litrank.index.scope import Scope
-    from litrank.ingest.corpus.document import Document
-    from litrank.link.ontology import Ontology
+    from litrank.indexing.search.scope import Scope
+    from litrank.ingesting.corpus.document import Document
+    from litrank.linking.ontology import Ontology
+    from litrank.open_index.inquiry import Inquiry
 
 _WORTH_A_PROCESS = 2_000_000
 """A file of this many bytes is parsed in a second process. Gzipped GO has twice as many."""
@@ -50,7 +50,7 @@ def link(
 
     `page` is a file, or `-` for standard output, that also gets the links as a page to browse.
     """
-    from litrank.api.inquiry import ask
+    from litrank.open_index.inquiry import ask
 
     source = ontology if isinstance(ontology, Held) else Path(str(index.lists.locate(ontology)))
     if page is not None:
@@ -67,8 +67,8 @@ def link(
         documents, background = fetch()
         from threadpoolctl import threadpool_limits
 
-        from litrank.link.linker import Linker
-        from litrank.link.ontology import find_terms
+        from litrank.linking.linker import Linker
+        from litrank.linking.ontology import find_terms
 
         wanted = None if entries is None else find_terms(read, entries)
         inquiry.record["documents"] = len(documents)
@@ -115,10 +115,10 @@ def _ontology(
 ) -> "Ontology":
     """Parsing all of GO takes longer than linking to it, so the workspace keeps the outcome."""
     from litrank import __version__
-    from litrank.api.keeping import kept
-    from litrank.api.recipes import as_file
     from litrank.base.cache import ONTOLOGIES
     from litrank.base.checksums import md5_of
+    from litrank.open_index.second_process import kept
+    from litrank.provenance.recipes import as_file
 
     cache, file = inquiry.index.cache, source.file if isinstance(source, Held) else source.name
     with as_file(source) as path:
@@ -129,7 +129,7 @@ def _ontology(
         stored = kept(cache, f"{name}.ontology", parse, large=large, meanwhile=meanwhile)
         meanwhile()  # Its records come first whether or not the ontology was in the cache.
         data = None if inquiry.index.lists.is_vocabulary(path) else _held(cache, name, path)
-    from litrank.link.ontology import from_bytes
+    from litrank.linking.ontology import from_bytes
 
     ontology = from_bytes(bytes(stored))
     inquiry.held["ontology"] = Held(file, md5, data)
@@ -144,7 +144,7 @@ def _ontology(
 
 def _held(cache: "Cache", name: str, path: Path) -> bytes:
     """The file as a provenance file holds it."""
-    from litrank.api.recipes import compressed
+    from litrank.provenance.recipes import compressed
 
     if (stored := cache.read(f"{name}.held")) is not None:
         return bytes(stored)
@@ -156,6 +156,6 @@ def _held(cache: "Cache", name: str, path: Path) -> bytes:
 def _parsed(path: Path) -> bytes:
     # Only a first reading can give a notice, so none may become part of a result.
     with without_garbage_collection(), collecting_notices():
-        from litrank.link.ontology import read_ontology, to_bytes
+        from litrank.linking.ontology import read_ontology, to_bytes
 
         return to_bytes(read_ontology(path))

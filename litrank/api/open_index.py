@@ -28,10 +28,10 @@ class OpenIndex:
     link = linking.link
 
     def __init__(self, workspace: WorkspaceOption = None) -> None:
-        from litrank.api.lists import KeptLists
         from litrank.base.cache import Cache
         from litrank.base.workspace import Workspace
-        from litrank.index.following import NewestCommit
+        from litrank.indexing.search.newest_commit import NewestCommit
+        from litrank.open_index.list_cache import KeptLists
 
         self.workspace = Workspace.at(workspace)
         self.cache = Cache(self.workspace)

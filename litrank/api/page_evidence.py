@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from litrank.api.inquiry import filtered
 from litrank.api.open_index import OpenIndex
-from litrank.api.results import Asked
 from litrank.base.errors import DataError, collecting_notices
 from litrank.base.question import Order
-from litrank.index.scope import Scope
-from litrank.rank.best_papers import Joint, documents_of_each
-from litrank.rank.evidence import MOST_SEARCHED, find_evidence
-from litrank.rank.via_column import names_by_row
+from litrank.indexing.search.scope import Scope
+from litrank.open_index.inquiry import filtered
+from litrank.provenance.results import Asked
+from litrank.ranking.best_papers import Joint, documents_of_each
+from litrank.ranking.evidence import MOST_SEARCHED, find_evidence
+from litrank.ranking.via_column import names_by_row
 from litrank.report.destination import Provenance
 from litrank.report.page import (
     EVIDENCE_PAPERS,
@@ -26,8 +26,8 @@ from litrank.report.page import (
     Shared,
 )
 from litrank.report.sections import Section
-from litrank.terms.parsed import Terms
-from litrank.terms.queries import Query
+from litrank.terms.names.parsed import Terms
+from litrank.terms.names.queries import Query
 
 _COUNTS = ("joint_count", "target_count", "key_phrase_count", "total_count")
 

@@ -20,7 +20,7 @@ def info(index: "OpenIndex") -> dict[str, Any]:
 
     from litrank.base.fields import KINDS
     from litrank.base.workspace import FORMAT
-    from litrank.index.scope import whole_index
+    from litrank.indexing.search.scope import whole_index
 
     with index.commits.searcher() as searcher:
         documents = whole_index(searcher)
@@ -46,7 +46,7 @@ def count(
     selection: Selection,
 ) -> int:
     """Count the documents that match a term."""
-    from litrank.api.inquiry import ask
+    from litrank.open_index.inquiry import ask
 
     with ask(index, "count", selection) as inquiry:
         return int(inquiry.scope.counts(inquiry.term("term", term))[0])
@@ -76,8 +76,8 @@ def evidence(
     selection: Selection,
 ) -> "pd.DataFrame":
     """List the papers behind a count, with the sentences that match."""
-    from litrank.api.inquiry import ask
-    from litrank.rank.evidence import evidence_of_path, evidence_table
+    from litrank.open_index.inquiry import ask
+    from litrank.ranking.evidence import evidence_of_path, evidence_table
 
     if via is not None and key_phrase is None:
         raise UsageError("`via=` lies between two terms; give the target and the key phrase")
@@ -107,14 +107,14 @@ def check(
     selection: Selection,
 ) -> "pd.DataFrame":
     """Show how each name of a list is matched, how often, and what looks wrong."""
-    from litrank.api.inquiry import ask
+    from litrank.open_index.inquiry import ask
 
     with ask(index, "check", selection) as inquiry:
         parsed = inquiry.parsed_list("targets", terms, column)
         key = None if key_phrase is None else inquiry.term("key_phrase", key_phrase).query(0)
         import pandas as pd
 
-        from litrank.rank.checking import Finding, check_terms
+        from litrank.ranking.checking import Finding, check_terms
 
         findings = check_terms(inquiry.scope, parsed, key)
         table = pd.DataFrame(findings, columns=Finding._fields)

@@ -40,7 +40,7 @@ def rank(
     question: Question,
 ) -> "pd.DataFrame":
     """Rank targets by how strongly the literature ties them to a key phrase."""
-    from litrank.api.inquiry import ask
+    from litrank.open_index.inquiry import ask
 
     if (key_phrase is None) == (key_phrases is None):
         raise UsageError("give either a key phrase or `key_phrases=`")
@@ -56,10 +56,10 @@ def rank(
         terms = listed.terms if listed else inquiry.suggested("targets", keys)
         import numpy as np
 
-        from litrank.api.advice import advise_on_hits
-        from litrank.rank.kinderminer import rank_targets
-        from litrank.rank.matched import add_matched_as, with_key_phrases
-        from litrank.rank.rankings import add_own_columns, positions
+        from litrank.open_index.advice import advise_on_hits
+        from litrank.ranking.kinderminer import rank_targets
+        from litrank.ranking.matched import add_matched_as, with_key_phrases
+        from litrank.ranking.rankings import add_own_columns, positions
 
         ranking = rank_targets(inquiry.scope, terms, keys, question)
         add_matched_as(
@@ -88,7 +88,7 @@ def timeline(
     question: Question,
 ) -> "pd.DataFrame":
     """Show the ranking as it stood at the end of each year."""
-    from litrank.api.inquiry import ask
+    from litrank.open_index.inquiry import ask
 
     question = question.with_sort(listed=True)
     with ask(index, "timeline", question) as inquiry:
@@ -96,8 +96,8 @@ def timeline(
         key = inquiry.term("key_phrase", key_phrase)
         if undated := inquiry.scope.undated().total:
             notice(f"a timeline leaves out {undated:,} undated document(s)")
-        from litrank.rank.rankings import add_own_columns
-        from litrank.rank.timeline import rank_by_year
+        from litrank.ranking.rankings import add_own_columns
+        from litrank.ranking.timeline import rank_by_year
 
         table = rank_by_year(inquiry.scope, terms, key, question, first_year)
         add_own_columns(table, terms)
@@ -130,7 +130,7 @@ def discover(
     question: Question,
 ) -> "pd.DataFrame":
     """Find the targets (C) that are linked to a term (A) through other terms (B)."""
-    from litrank.api.inquiry import ask
+    from litrank.open_index.inquiry import ask
 
     if check_later and not question.until:
         raise UsageError("`check_later=True` needs a cut-off; give `until=`")
@@ -148,8 +148,8 @@ def discover(
         if check_later and question.until:
             inquiry.use_hindsight("check_later", "the columns later_* and borne_out count papers")
             later = inquiry.at_any_date().after(question.until)
-        from litrank.rank.discovery import Chain, discover_targets
-        from litrank.rank.rankings import add_own_columns
+        from litrank.ranking.discovery import Chain, discover_targets
+        from litrank.ranking.rankings import add_own_columns
 
         chain = Chain(key, between, terms, top_via, novel, paths)
         table = discover_targets(inquiry.scope, later, chain, question)

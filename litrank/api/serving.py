@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from litrank.api.declaring import WorkspaceOption, command, options_of, summary_of
 from litrank.api.open_index import OpenIndex, open
-from litrank.api.spelling import flag_of
+from litrank.base.flags import flag_of
 from litrank.base.options import Option
 from litrank.base.turns import short_turns
 

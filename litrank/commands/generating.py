@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import typer
 
 from litrank.api.declaring import options_of, summary_of
-from litrank.api.spelling import flag_of
+from litrank.base.flags import flag_of
 from litrank.base.options import Declared, parts_of
 
 Command = Callable[..., Any]

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import litrank
-from litrank.api.spelling import with_flags
+from litrank.base.flags import with_flags
 from litrank.commands import running
 from litrank.commands.generating import Command, generated
 

@@ -67,7 +67,7 @@ def write_table(
     """A wrong output is refused before the work."""
     path = None if output is None else Path(output).expanduser()
     if function is litrank.reproduce and (file := file_to_replay(arguments.get("configs", ()))):
-        from litrank.api.replay import write_replayed
+        from litrank.provenance.replay import write_replayed
 
         with litrank.OpenIndex(arguments.get("workspace")) as index:
             write_replayed(index, file, path, format)

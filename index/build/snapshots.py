@@ -1,0 +1,66 @@
+"""Snapshots: a second workspace that shares its files with the first, by hard links.
+
+That is safe because litrank never changes a file of a workspace in place. It writes a new one.
+"""
+
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+from litrank.base.errors import DataError, notice
+from litrank.base.files import PARTIAL, delete, locked, partial_path
+from litrank.base.workspace import Workspace
+from litrank.indexing.lucene.commits import require_index
+from litrank.ingesting.corpus.leases import LEASE
+
+# Locks belong to a file and not to its name, so two workspaces must not share these.
+_LOCK_ENDINGS = (".lock", LEASE)
+
+
+def take_snapshot(workspace: Workspace, folder: Path) -> Path:
+    require_index(workspace)
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        raise DataError(f"{folder}: there is something here already; name a new folder")
+    if workspace.owns(folder):
+        raise DataError(f"{folder}: this lies in the workspace's own folders; name another")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    draft = Workspace(partial_path(folder.parent))
+    with ExitStack() as stack:
+        stack.callback(delete, draft.root)
+        if workspace.lock.exists():
+            refusal = f"{workspace.root}: a build is running here; wait for it to finish"
+            stack.enter_context(locked(workspace.lock, refusal, shared=True))
+        copied = _fill(draft, workspace)
+        draft.root.rename(folder)  # This fails if the folder has been filled meanwhile.
+    how = f"; {copied / 1e6:,.0f} MB could not be linked, and were copied" if copied else ""
+    notice(f"the snapshot is ready; ask it with `workspace={folder}`{how}")
+    return folder
+
+
+def _fill(draft: Workspace, workspace: Workspace) -> int:
+    """Returns the bytes that had to be copied for want of a hard link."""
+    copied = 0
+    for folder in (workspace.corpus, workspace.catalog, workspace.retired, workspace.index):
+        if not folder.exists():
+            continue
+        (twin := draft.root / folder.name).mkdir(parents=True)
+        for path in folder.iterdir():
+            if path.name.endswith(_LOCK_ENDINGS):
+                shutil.copyfile(path, twin / path.name)
+            elif path.is_file() and not path.name.endswith(PARTIAL):
+                copied += _link_or_copy(path, twin / path.name)
+    # These are the user's, who may write over one in place, so they are always copied.
+    if workspace.vocabularies.exists():
+        shutil.copytree(workspace.vocabularies, draft.vocabularies, ignore_dangling_symlinks=True)
+    draft.write_marker()
+    return copied
+
+
+def _link_or_copy(path: Path, twin: Path) -> int:
+    try:
+        os.link(path.resolve(), twin)
+    except OSError:  # It lies on another disk, or on one that has no hard links.
+        shutil.copy2(path, twin)
+        return twin.stat().st_size
+    return 0

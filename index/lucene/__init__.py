@@ -1,0 +1,1 @@
+"""The JVM and Lucene. No Java object leaves this folder."""

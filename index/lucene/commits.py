@@ -1,0 +1,133 @@
+"""Opening the published index: one Lucene commit, checked against damage."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from litrank.base.errors import DataError
+from litrank.base.files import write_atomically
+from litrank.base.workspace import Workspace
+from litrank.indexing.lucene.jvm import Java, lucene, open_directory, open_reader, using_lucene
+from litrank.ingesting.corpus.leases import leasing
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
+
+REBUILD = (
+    "if the index is damaged, `litrank index` with `rebuild=True` makes it again from the corpus"
+)
+INPUTS_KEY = "litrank.inputs"
+
+
+class Input(msgspec.Struct, frozen=True):
+    """One corpus file of a commit."""
+
+    file: str
+    md5: str | None
+    records: int
+    corpus_file: str
+    layout: CorpusLayout | None
+
+
+@dataclass(frozen=True)
+class Commit:
+    reader: Java
+    inputs: list[Input]
+
+
+def is_published(workspace: Workspace) -> bool:
+    return workspace.exists() and any(workspace.index.glob("segments_*"))
+
+
+@contextmanager
+def open_commit(workspace: Workspace) -> Iterator[Commit]:
+    """The newest commit, which stays as it is whatever a builder publishes meanwhile."""
+    require_index(workspace)
+    while True:
+        with ExitStack() as stack:
+            commit = stack.enter_context(_newest(workspace))
+            names = [source.corpus_file for source in commit.inputs]
+            # A lease is missing when a builder has moved on, and is deleting this commit's files.
+            if stack.enter_context(leasing(workspace, names)) or _is_newest(workspace, commit):
+                yield commit
+                return
+
+
+def require_index(workspace: Workspace) -> None:
+    if workspace.is_outdated():
+        raise DataError(
+            f"{workspace.root}: written by an earlier release; run `litrank index` once to "
+            "bring it up to date"
+        )
+    if not is_published(workspace):
+        _require_rights(workspace)
+        raise DataError(
+            f"{workspace.root}: no index here; build one with `litrank index PATH`, "
+            "or name another workspace with `workspace=`"
+        )
+
+
+def _require_rights(workspace: Workspace) -> None:
+    """A file that may not be read is not damaged, and a rebuild is the wrong remedy for it."""
+    for path in (workspace.index, *workspace.index.glob("[_s]*")):
+        if path.exists() and not os.access(path, os.R_OK):
+            raise DataError(f"{path}: you have no right to read it; ask its owner, or use chmod")
+
+
+@contextmanager
+def _newest(workspace: Workspace) -> Iterator[Commit]:
+    with ExitStack() as stack:
+        try:
+            with using_lucene(workspace.index, REBUILD):
+                directory = open_directory(workspace.index)
+                reader = open_reader(directory)
+                stack.callback(_close, workspace, reader)
+                segments = reader.getSegmentInfos()
+                _verify(workspace, directory, segments.files(True).toArray())
+                inputs = segments.getUserData().get(INPUTS_KEY)
+        except DataError as error:
+            _require_rights(workspace)
+            if os.strerror(errno.EMFILE) in str(error):
+                raise DataError(
+                    f"{workspace.index}: too many open files; raise the limit with `ulimit -n`"
+                ) from None
+            raise
+        yield Commit(reader, msgspec.json.decode(inputs, type=list[Input]))
+
+
+def _is_newest(workspace: Workspace, commit: Commit) -> bool:
+    with using_lucene(workspace.index, REBUILD):
+        return bool(commit.reader.isCurrent())
+
+
+def _close(workspace: Workspace, reader: Java) -> None:
+    with using_lucene(workspace.index, REBUILD):
+        reader.close()
+
+
+def _verify(workspace: Workspace, directory: Java, names: list[str]) -> None:
+    """Check each file's checksum, once for as long as its size and time stay the same.
+
+    Lucene alone would read a flipped bit in the postings as another document.
+    """
+    record = workspace.catalog / "verified.txt"
+    known = set()
+    with suppress(OSError):
+        known = set(record.read_text("latin-1").splitlines())
+    stamps = set()
+    for name in names:
+        with suppress(FileNotFoundError):  # Already open here, but a builder has moved on.
+            status = (workspace.index / name).stat()
+            stamp = f"{name} {status.st_size} {status.st_mtime_ns}"
+            if stamp not in known:
+                stream = directory.openInput(name, lucene("store.IOContext").READONCE)
+                try:
+                    lucene("codecs.CodecUtil").checksumEntireFile(stream)
+                finally:
+                    stream.close()
+            stamps.add(stamp)
+    if not stamps <= known:
+        with suppress(OSError), write_atomically(record, durable=False) as output:
+            output.write("\n".join(sorted(stamps)).encode())

@@ -1,0 +1,1 @@
+"""From terms to sets of documents."""

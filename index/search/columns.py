@@ -1,0 +1,106 @@
+"""What is known of every document without reading it: its date, its order, and its deletion."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from litrank.base.cache import SEGMENTS, Cache
+from litrank.indexing.lucene.jvm import Java
+from litrank.indexing.lucene.packing import Job, pack_deleted, pack_order
+from litrank.indexing.lucene.schema import DATE_SHIFT, UNDATED
+from litrank.indexing.lucene.segments import Segment, run_jobs
+from litrank.indexing.lucene.unpacking import PackedSets
+from litrank.indexing.sets import Mask, Positions
+
+_DATES, _ORDER = "dates.column", "order.column"
+
+
+class Columns:
+    def __init__(self, index: Path, segments: Sequence[Segment], cache: Cache) -> None:
+        self._index = index
+        self._segments = segments
+        self._cache = cache
+        self.size = segments[-1].span.stop if segments else 0
+        """One more than the highest document number."""
+
+    @cached_property
+    def live(self) -> Mask:
+        """The documents that were not deleted or replaced."""
+        live = np.ones(self.size, bool)
+        names = {each: f"{each.deletions}.deleted" for each in self._segments if each.deletions}
+        for segment, packed in self._of_segments(names, pack_deleted):
+            deleted = PackedSets([(1, bytes(packed))]).take(np.arange(1)).documents
+            live[segment.span][deleted] = False
+        return live
+
+    @cached_property
+    def dates(self) -> NDArray[np.int32]:
+        """Each document's `date_number`. Most questions need no more, so they are kept apart."""
+        dates, missing = np.empty(self.size, np.int32), []
+        for segment in self._segments:
+            if (column := self._cache.read(_entry(segment, _DATES))) is None:
+                missing.append(segment)
+            else:
+                dates[segment.span] = np.frombuffer(column, np.int32)
+        for segment, order in self._orders(missing):
+            dates[segment.span] = order >> DATE_SHIFT
+            self._cache.write(_entry(segment, _DATES), dates[segment.span].tobytes())
+        return dates
+
+    def earliest(self, mask: Mask, limit: int | None = None) -> Positions:
+        """The documents of a mask by date, and then by id."""
+        return self._first(mask, limit, lambda order: order)
+
+    def newest(self, mask: Mask, limit: int | None = None) -> Positions:
+        """The reverse of `earliest`, but undated documents still come last."""
+        return self._first(
+            mask, limit, lambda order: np.where(order >> DATE_SHIFT == UNDATED, order, -order)
+        )
+
+    def sample(self, mask: Mask, size: int) -> Positions:
+        """Documents chosen as if at random, but alike however the index was built."""
+        return self._first(mask, size, _scrambled)
+
+    def _first(
+        self, mask: Mask, limit: int | None, key: Callable[[Positions], Positions]
+    ) -> Positions:
+        numbers: list[Positions] = [np.empty(0, np.int64)]
+        keys = numbers.copy()
+        for segment, order in self._orders(self._segments):
+            own = np.flatnonzero(mask[segment.span])
+            own_keys = key(order[own])
+            if limit is not None and limit < len(own):
+                kept = np.flatnonzero(own_keys <= np.partition(own_keys, limit)[limit])
+                own, own_keys = own[kept], own_keys[kept]
+            numbers.append(own + segment.span.start)
+            keys.append(own_keys)
+        return np.concatenate(numbers)[np.argsort(np.concatenate(keys), kind="stable")[:limit]]
+
+    def _orders(self, segments: Iterable[Segment]) -> Iterator[tuple[Segment, NDArray[np.int64]]]:
+        for segment, column in self._of_segments(dict.fromkeys(segments, _ORDER), pack_order):
+            yield segment, np.frombuffer(column, "<i8")
+
+    def _of_segments(
+        self, names: dict[Segment, str], pack: Callable[[Java], Job]
+    ) -> Iterator[tuple[Segment, bytes | memoryview]]:
+        """What a loop gives for each segment, from the cache where it is there."""
+        kept = {each: self._cache.read(_entry(each, name)) for each, name in names.items()}
+        starters = [partial(pack, each.context) for each in kept if kept[each] is None]
+        results = run_jobs(self._index, starters)
+        for segment, value in kept.items():
+            if value is None:
+                self._cache.write(_entry(segment, names[segment]), packed := next(results))
+            yield segment, packed if value is None else value
+
+
+def _entry(segment: Segment, name: str) -> str:
+    return f"{SEGMENTS}/{segment.id}/{name}"
+
+
+def _scrambled(order: Positions) -> Positions:
+    mixed = order.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(32)
+    return (mixed * np.uint64(0xD6E8FEB86659FD93)).view(np.int64)

@@ -1,0 +1,141 @@
+"""The one primitive: from terms to sets of documents, and to the documents themselves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from litrank.base.cache import Cache
+from litrank.base.garbage import without_garbage_collection
+from litrank.base.progress import in_steps
+from litrank.base.workspace import Workspace
+from litrank.indexing.lucene.commits import REBUILD, Commit
+from litrank.indexing.lucene.jvm import using_lucene
+from litrank.indexing.lucene.segments import Segment, segments_of
+from litrank.indexing.search.columns import Columns
+from litrank.indexing.search.documents import DocumentReader
+from litrank.indexing.search.fetching import Fetcher
+from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets
+from litrank.indexing.search.weighing import Found, Mentions, combine
+from litrank.indexing.sets import DocumentSets, Positions, spans
+from litrank.ingesting.corpus.document import Document
+from litrank.terms.names.parsed import Terms, digest
+from litrank.terms.names.queries import Query, Thing, things
+
+
+@dataclass(frozen=True)
+class Block:
+    """The documents of some terms in one segment, numbered from that segment's start."""
+
+    span: slice
+    positions: Positions
+    """Of the terms in their list, or of labels among those of all its terms."""
+    rows: Positions
+    """The set in `pack` for each position."""
+    pack: DocumentSets
+
+    @property
+    def sets(self) -> DocumentSets:
+        return self.pack.take(self.rows)
+
+
+class Searcher:
+    """One commit of the index. Threads may share it."""
+
+    def __init__(self, workspace: Workspace, commit: Commit, cache: Cache) -> None:
+        self.inputs = commit.inputs
+        self._documents = DocumentReader(workspace, commit.reader)
+        with using_lucene(workspace.index, REBUILD):
+            self._segments = segments_of(commit.reader)
+        self.columns = Columns(workspace.index, self._segments, cache)
+        self._fetcher = Fetcher(workspace.index, commit.reader)
+        self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
+
+    def blocks(
+        self, terms: Terms, fields: tuple[str, ...], *, by_label: bool = False
+    ) -> Iterator[Block]:
+        """Every term in every segment once, deleted documents included, in no fixed order.
+
+        With `by_label`, the documents of each label of the terms that have several.
+        """
+        keys = terms.keys ^ np.uint64(digest(" ".join(fields).encode()))
+        order = np.argsort(keys)
+        block = partial(_block, terms.label_starts if by_label else None)
+        missing = {}
+        for segment, kept in in_steps(self._kept.items(), len(self._kept), "count"):
+            is_missing = np.ones(len(terms), bool)
+            for positions, rows, pack in kept.find(keys, order, mentions=by_label):
+                is_missing[positions] = False
+                yield block(segment, positions, rows, pack)
+            if is_missing.any():
+                missing[segment] = is_missing
+        if not missing:
+            return
+        wanted = np.flatnonzero(np.any(list(missing.values()), axis=0))
+        with without_garbage_collection():
+            queries = [terms.query(position) for position in wanted.tolist()]
+        for segment, run, found in self._search(queries, fields, list(missing)):
+            positions = wanted[run]
+            self._kept[segment].keep(keys[positions], found, on_disk=len(terms) > FEW_TERMS)
+            rows = np.flatnonzero(missing[segment][positions])
+            yield block(segment, positions[rows], rows, found.mentions if by_label else found.sets)
+
+    @cached_property
+    def described_inputs(self) -> list[dict[str, Any]]:
+        """The inputs as a provenance lists them."""
+        layouts = msgspec.json.decode(msgspec.json.encode([each.layout for each in self.inputs]))
+        return [
+            {"file": source.file, "md5": source.md5} | ({"options": layout} if layout else {})
+            for source, layout in zip(self.inputs, layouts, strict=True)
+        ]
+
+    def documents(self, numbers: Positions) -> list[Document]:
+        return self._documents.read(numbers)
+
+    def _search(
+        self, queries: Sequence[Query], fields: tuple[str, ...], segments: Sequence[Segment]
+    ) -> Iterator[tuple[Segment, Positions, Found]]:
+        is_thing = np.array([isinstance(query, Thing) for query in queries])
+        if plain := [query for query in queries if isinstance(query, Thing)]:
+            positions = np.flatnonzero(is_thing)
+            for segment, run, found in self._fetcher.fetch(plain, fields, segments):
+                yield segment, positions[run], found
+        if expressions := [query for query in queries if not isinstance(query, Thing)]:
+            parts = list(
+                {thing: None for each in expressions for thing in things(each, excluded=True)}
+            )
+            documents: dict[int, dict[Thing, Positions]] = {
+                each.span.start: {} for each in self._segments
+            }
+            for block in self.blocks(Terms.searching(parts), fields):
+                for position, row in zip(
+                    block.positions.tolist(), block.rows.tolist(), strict=True
+                ):
+                    documents[block.span.start][parts[position]] = block.pack[row]
+            for segment in segments:
+                found = combine(expressions, documents[segment.span.start])
+                yield segment, np.flatnonzero(~is_thing), found
+
+
+def _block(
+    label_starts: Positions | None,
+    segment: Segment,
+    positions: Positions,
+    rows: Positions,
+    pack: DocumentSets | Mentions,
+) -> Block:
+    if isinstance(pack, Mentions):
+        assert label_starts is not None
+        firsts = pack.terms.searchsorted(rows)
+        counts = pack.terms.searchsorted(rows, "right") - firsts
+        rows = spans(firsts, counts)
+        positions = np.repeat(label_starts[positions], counts) + pack.labels[rows]
+        pack = pack.sets
+    if 2 * pack.sizes[rows].sum() < len(
+        pack.documents
+    ):  # Do not read a pack for a few of its sets.
+        return Block(segment.span, positions, np.arange(len(rows)), pack.take(rows))
+    return Block(segment.span, positions, rows, pack)

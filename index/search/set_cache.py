@@ -1,0 +1,100 @@
+"""Terms' documents in the cache: for each segment, packs in which a term is found by its key.
+
+A segment never changes and its sets include its deleted documents, so a pack cannot go stale.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from litrank.base.cache import SEGMENTS, Cache
+from litrank.indexing.search.weighing import Found, Mentions
+from litrank.indexing.sets import DocumentSets, Positions
+from litrank.terms.names.parsed import digest
+
+Keys = NDArray[np.uint64]
+
+FEW_TERMS = 16
+"""So few terms are quicker to search for than to find among the packs on disk."""
+
+
+class KeptSets:
+    def __init__(self, cache: Cache, segment: str) -> None:
+        self._cache = cache
+        self._folder = f"{SEGMENTS}/{segment}"
+        self._packs: dict[str, tuple[Keys, Positions]] = {}
+        """The sorted keys of each known pack, and the row of each."""
+
+    def find(
+        self, keys: Keys, order: Positions, *, mentions: bool
+    ) -> Iterator[tuple[Positions, Positions, DocumentSets | Mentions]]:
+        """For each pack that has some of the keys: their positions, their rows, and the pack.
+
+        `order` sorts the keys.
+        """
+        if len(keys) > FEW_TERMS:
+            self._list_packs()
+        elif (alone := self._read(self._name(keys), mentions)) is not None:
+            yield np.arange(len(keys)), np.arange(len(keys)), alone
+            return
+        missing = order
+        for name, (held, rows) in sorted(self._packs.copy().items(), key=_larger_first):
+            at = held.searchsorted(keys[missing]).clip(max=len(held) - 1)
+            is_held = held[at] == keys[missing]
+            if is_held.any() and (pack := self._read(name, mentions)) is not None:
+                yield missing[is_held], rows[at[is_held]], pack
+                missing = missing[~is_held]
+            if not len(missing):
+                return
+
+    def keep(self, keys: Keys, found: Found, *, on_disk: bool) -> None:
+        name, mentions = self._name(keys), found.mentions
+        write = self._cache.write if on_disk else self._cache.remember
+        write(f"{name}.sets", _encode([found.sets.offsets], found.sets))
+        columns = [mentions.sets.offsets, mentions.terms, mentions.labels]
+        write(f"{name}.mentions", _encode(columns, mentions.sets))
+        if on_disk:
+            order = np.argsort(keys)
+            write(f"{name}.keys", keys[order].tobytes() + order.tobytes())
+            self._packs[name] = keys[order], order
+
+    def _name(self, keys: Keys) -> str:
+        return f"{self._folder}/{digest(keys.tobytes()):016x}"
+
+    def _list_packs(self) -> None:
+        packs = {}
+        for entry in self._cache.names(self._folder):
+            name, _, ending = entry.rpartition(".")
+            if ending == "keys" and name in self._packs:
+                packs[name] = self._packs[name]
+            elif ending == "keys" and (stored := self._cache.read(entry)):
+                keys, rows = np.frombuffer(stored, np.uint64).reshape(2, -1)
+                packs[name] = keys, rows.view(np.int64)
+        # A read-only workspace has its packs in memory alone.
+        self._packs = packs or self._packs
+
+    def _read(self, name: str, mentions: bool) -> DocumentSets | Mentions | None:
+        if (stored := self._cache.read(f"{name}.{'mentions' if mentions else 'sets'}")) is None:
+            return None
+        count = int(np.frombuffer(stored, np.int64, 1)[0])
+        numbers = np.frombuffer(stored, np.int64, 1 + count * (3 if mentions else 1), 8)
+        sets = DocumentSets(
+            numbers[: count + 1], np.frombuffer(stored, np.int32, -1, 8 + numbers.nbytes)
+        )
+        if not mentions:
+            return sets
+        terms, labels = numbers[count + 1 :].reshape(2, count)
+        return Mentions(terms, labels, sets)
+
+
+def _larger_first(pack: tuple[str, tuple[Keys, Positions]]) -> int:
+    return -len(pack[1][0])
+
+
+def _encode(columns: Sequence[NDArray[Any]], sets: DocumentSets) -> bytes:
+    """The number of sets, columns of 64-bit numbers about them, and their documents."""
+    return (
+        np.concatenate([[len(sets)], *columns], dtype=np.int64).tobytes() + sets.documents.tobytes()
+    )

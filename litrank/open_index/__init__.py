@@ -1,0 +1,1 @@
+"""The open index, the lists that it keeps, and one question to it."""

@@ -1,0 +1,75 @@
+"""Notices about how a question's terms were matched. They name only what affects its answer."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from litrank.base.errors import abridged, notice
+from litrank.indexing.search.scope import Scope
+from litrank.terms.names.expressions import ends_in_sign
+from litrank.terms.names.parsed import ParsedList, Terms
+from litrank.terms.names.queries import Name, Query, Thing, things
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from litrank.open_index.inquiry import Inquiry
+
+_TOP_HITS = 20
+_MUCH_MORE, _LEAST_MORE = 1.25, 5
+
+
+def advise_on_typed(inquiry: "Inquiry", role: str, term: Terms) -> None:
+    text, count = term.names[0], int(inquiry.scope.counts(term)[0])
+    names = [
+        name for thing in things(term.query(0), excluded=True) for name in thing.names[: thing.own]
+    ]
+    _advise_on_signs(name.label for name in names)
+    if words := [name.label for name in names if name.rule == "capitals"]:
+        notice(f"{abridged(words)} counts only in capitals; for the word, write it in lower case")
+    if not count:
+        notice(f"{text!r} matches no document; check its spelling, the window and the filters")
+    selection = inquiry.selection
+    if role == "key_phrase" and not (selection.plurals or selection.literal):
+        wider = replace(selection, plurals=True, synonyms=None)
+        plural = inquiry.index.lists.typed(text, wider, inquiry.prepare, may_be_gene=False)
+        more = _count_with_plurals(inquiry.scope, term.query(0), plural.query(0), count)
+        if more >= max(_MUCH_MORE * count, count + _LEAST_MORE):
+            notice(f"{text!r} is in {count:,} documents, and in {more:,} with `plurals=True`")
+
+
+def _count_with_plurals(scope: Scope, given: Query, wider: Query, count: int) -> int:
+    """A common phrase is slow to search for, so only the forms that are new are looked up."""
+    if not (isinstance(given, Thing) and isinstance(wider, Thing)):
+        return scope.matching(wider).total
+    known = {form for name in given.names for form in name.forms}
+    new = tuple(form for name in wider.names for form in name.forms if form not in known)
+    plural = scope.matching(Thing((Name("", new),)))
+    return count + plural.total - int(plural.counts(Terms.searching([given]))[0])
+
+
+def advise_on_hits(inquiry: "Inquiry", parsed: ParsedList, ranking: "pd.DataFrame") -> None:
+    from litrank.ranking.checking import may_be_prose
+
+    hits = ranking[(ranking["rank"] <= _TOP_HITS) & (ranking["joint_count"] > 0)]
+    names = list(dict.fromkeys(hits["target"].tolist()))
+    if not names and not inquiry.scope.counts(parsed.terms).any():
+        notice(
+            "no name of the list matches any document; if it holds ids, such as Ensembl's, "
+            "give their vocabulary: `synonyms=genes`"
+        )
+    if (
+        parsed.is_genes
+        and not parsed.is_matched_as_genes
+        and (words := list(filter(may_be_prose, names)))
+    ):
+        notice(
+            f"top hits that are also words or other abbreviations: {abridged(words, 10)}; "
+            "for genes, give `symbols=True`"
+        )
+    _advise_on_signs(names)
+
+
+def _advise_on_signs(names: Iterable[str]) -> None:
+    if signed := list(filter(ends_in_sign, names)):
+        notice(f"{abridged(signed)}: a final + or - is not searched, so either sign matches")

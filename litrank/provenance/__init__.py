@@ -1,0 +1,1 @@
+"""Recording how a result was made, and making it again."""

@@ -1,0 +1,12 @@
+"""Word lists, as text files. The lines that start with # say what a list is, and its source."""
+
+from pathlib import Path
+
+
+def lines_of(name: str) -> list[str]:
+    lines = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
+    return [line for line in lines if line and line[0] != "#"]
+
+
+def words_of(name: str) -> frozenset[str]:
+    return frozenset(" ".join(lines_of(name)).split())

@@ -1,0 +1,1 @@
+"""Lists, tables and vocabularies to entries."""

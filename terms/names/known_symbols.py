@@ -1,0 +1,35 @@
+"""What is known of particular symbols. These lists are model-labelled, and ship with litrank."""
+
+from functools import cache
+
+from litrank.terms.data import lines_of, words_of
+from litrank.terms.text.spellings import standards
+from litrank.terms.text.symbols import symbol_key
+
+
+def symbol_keys_of(symbols: list[str]) -> list[str]:
+    """The `symbol_key` of each, in one call. None of them may hold a `|`."""
+    return symbol_key("|".join(symbols).encode()).decode().split("|") if symbols else []
+
+
+def _keys(name: str) -> frozenset[str]:
+    return frozenset(symbol_keys_of(list(words_of(name))))
+
+
+WORDS = _keys("gene_words")
+TRUSTED = _keys("trusted_symbols")
+DOUBTFUL = _keys("doubtful_symbols")
+NAMES = {
+    gene: tuple(names.split(", "))
+    for gene, _, names in (line.partition(": ") for line in lines_of("well_known_names"))
+}
+"""The well-known names of some genes."""
+
+VAGUE_NAMES = words_of("vague_names")
+
+
+@cache
+def owners() -> dict[str, str]:
+    """The gene that papers mean by each of the well-known `NAMES`, by the name's key."""
+    genes = {name: gene for gene in NAMES for name in NAMES[gene]}
+    return dict(zip(symbol_keys_of(standards(list(genes))), genes.values(), strict=True))

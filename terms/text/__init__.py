@@ -1,0 +1,1 @@
+"""Tokens, symbols, sentences and plurals. The index's format depends on this folder."""

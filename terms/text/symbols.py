@@ -1,0 +1,231 @@
+"""What a document alone can tell about its symbols: how each is written, joined and defined.
+
+The index keeps this as tags, so that any list of names can later be matched by set arithmetic. A
+change to these rules changes the workspace's format.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, compress, count, filterfalse
+
+from litrank.base.fields import CONTENT_FIELDS, FIELDS
+from litrank.terms.data import words_of
+from litrank.terms.text.definitions import definitions, names_a_protein, signature
+from litrank.terms.text.mentions import GREEK, Mention, find_mentions, is_cue
+from litrank.terms.text.words import is_common_word
+
+# The uses of a symbol.
+PLAIN = "s"
+NEAR_CUE = "g"
+"""Beside a word such as `gene` or `mutation`."""
+PROTEIN = "p"
+"""Defined as something that ends in a word such as `receptor` or `kinase`."""
+OTHER = "o"
+"""Defined as anything else, or part of a longer name, or an ion."""
+DEFINED = "d"
+"""The key of this use is followed by the `signature` of the symbol's definition."""
+ANY_USE = PLAIN + NEAR_CUE + PROTEIN + OTHER
+
+LONGEST_SYMBOL = 20
+_LONGEST_CAPITALISED = 7
+_MOST_REMEMBERED = 300_000
+
+_NOT_GENES = frozenset(map(str.encode, words_of("look_alikes")))
+_CELL_LINE = re.compile(rb"[A-Z][A-Za-z]*-[0-9]+")
+_ANTISENSE = re.compile(rb"(?:AS|IT|OT)[0-9]*|DT")
+_GREEK_NAME = re.compile(GREEK)
+_BEFORE_NUMBER = re.compile(rb"(?<!/) (?=/|[0-9]+\b)")
+# A part that starts no symbol of its own: the 6 of IL-6, the beta of TGF-beta, the L1 of PD-L1.
+_SUFFIX = re.compile(rb"[0-9].*|(?:%b).*|[A-Za-z][0-9]*|[A-Za-z]{2}|[IVX]+" % GREEK)
+_PLURAL = re.compile(rb"(?<=[A-Z0-9][A-Z])s$")
+_WHOLE = re.compile(
+    rb"(?=[a-z-]*[A-Z]|[a-z][a-z-]*[0-9]|[0-9-]+[A-Z]|[chkn]-[a-z]{3}$)[A-Za-z0-9.-]{1,%d}"
+    % LONGEST_SYMBOL
+)
+# What may be written round a gene's symbol: hTERT, pSTAT3, BRAFV600E and TNF-alpha.
+_DRESSED = re.compile(
+    rb"""(?:h|rh|p|s) ([A-Z]{3}[A-Z0-9-]*)
+    | ([A-Z]{3,}?[0-9]? | [A-Z][a-z]{2,3}[0-9]?) [A-Z][0-9]{2,4}[A-Z]
+    | (.{3,}?) -?alpha""",
+    re.VERBOSE,
+)
+_ONCOGENE = re.compile(rb"(?:^|(?<=-))([cv])-([A-Z][a-z]{2}|[A-Z]{3})\b")
+_ION = re.compile(rb"[A-Z][a-z]?[0-9]?\+")
+
+
+def symbol_key(written: bytes) -> bytes:
+    """One spelling for IL-1β, IL 1 beta and IL1B."""
+    joined = written.translate(None, b"- +.").lower()
+    return _GREEK_NAME.sub(lambda letter: letter[0][:1], joined)
+
+
+def tag_ending(field: str, use: str) -> str:
+    """What follows a symbol's key in its tag."""
+    return f":{field[0]}{use}"
+
+
+def symbol_tags(columns: Sequence[Sequence[bytes]]) -> list[bytes]:
+    """The tags of some documents. For each of the `FIELDS`, a column has their folded texts."""
+    filled = [(name, texts) for name, texts in zip(FIELDS, columns, strict=True) if any(texts)]
+    parts = [[b""] * len(columns[0])]
+    for name, texts in filled:
+        found = _tags(texts) if name in CONTENT_FIELDS else _tags_of_labels(texts)
+        parts.append(b"\n".join(found).replace(b"@", name[0].encode()).split(b"\n"))
+    tags = list(map(b"".join, zip(*parts, strict=True)))
+    for name, texts in filled:
+        field = name[0].encode()
+        for number, written, meaning in definitions(texts):
+            start, use, mark = _definition(written, meaning)
+            # A definition holds for the whole document.
+            first, *others = tags[number].split(start)
+            redefined = start.join([first, *[tag[:1] + use + tag[2:] for tag in others]])
+            tags[number] = redefined + mark % field
+    return tags
+
+
+def symbol_keys(text: bytes) -> set[bytes]:
+    """The keys of the symbols in folded text."""
+    return {tag.partition(b":")[0] for tag in _tags([text])[0].split()}
+
+
+def whole_symbol(name: bytes) -> bool:
+    """Whether a document that writes this folded name tags all of it as one symbol."""
+    if not _WHOLE.fullmatch(name):
+        return False
+    parts = name.split(b"-")
+    return (len(parts) == 1 and name.istitle()) or not any(map(_is_ordinary, parts))
+
+
+def _tags(texts: Sequence[bytes]) -> list[bytes]:
+    """The tags of each text, with `@` for the field."""
+    tags_of = _of_mention.__getitem__
+    return [b"".join(map(tags_of, set(mentions))) for mentions in find_mentions(texts)]
+
+
+def _tags_of_labels(texts: Sequence[bytes]) -> list[bytes]:
+    """MeSH headings and keywords recur whole, so each is read only once."""
+    if len(_of_label) > _MOST_REMEMBERED:
+        _of_label.clear()
+    labels = [text.split(b"\0") for text in texts]
+    if new := list(set(filterfalse(_of_label.__contains__, chain.from_iterable(labels)))):
+        _of_label.update(zip(new, _tags(new), strict=True))
+    return [b"".join(map(_of_label.__getitem__, each)) for each in labels]
+
+
+@lru_cache(maxsize=1 << 16)
+def _definition(written: bytes, meaning: bytes) -> tuple[bytes, bytes, bytes]:
+    """How the symbol's tags start, its use, and the tag of its meaning with `%b` for the field."""
+    key = symbol_key(_PLURAL.sub(b"", written))
+    use = PROTEIN if names_a_protein(meaning) else OTHER
+    return (
+        b" %b:" % key,
+        use.encode(),
+        b" %b=%b:%%b%b " % (key, signature(meaning), DEFINED.encode()),
+    )
+
+
+class _Remembered(dict[Mention, bytes]):
+    """The tags of each mention, with `@` for the field. Most mentions recur, so this is quick."""
+
+    def __missing__(self, mention: Mention) -> bytes:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        starts_sentence, cue_before, written, cue_after = mention
+        written = written.replace(b"\n", b" ")
+        is_cells = cue_after.startswith(b"cell")
+        found = _uses(
+            written, bool(cue_before), bool(cue_after) and not is_cells, bool(starts_sentence)
+        )
+        if is_cells and _CELL_LINE.fullmatch(written):
+            found = iter([(symbol_key(written), OTHER)])
+        tags = {
+            b" %b:@%b " % (key, use.encode()) for key, use in found if len(key) <= LONGEST_SYMBOL
+        }
+        self[mention] = joined = b"".join(sorted(tags))
+        return joined
+
+
+_of_mention = _Remembered()
+_of_label: dict[bytes, bytes] = {}
+
+
+def _uses(
+    written: bytes, cue_before: bool, cue_after: bool, starts_sentence: bool
+) -> Iterator[tuple[bytes, str]]:
+    """The symbols in a compound such as anti-IL-6 or BCR-ABL1-positive, and the use of each."""
+    numbers: list[bytes] = []
+    if written.isalnum():  # Most are one word, and need none of the searches below.
+        parts = [written]
+    elif _ION.fullmatch(written):
+        yield symbol_key(written), OTHER
+        return
+    else:
+        for oncogene in _ONCOGENE.finditer(written):  # In c-Met and c-kit, the prefix is the cue.
+            yield from ((symbol_key(key), NEAR_CUE) for key in (oncogene[0], oncogene[2]))
+        compound, *numbers = _BEFORE_NUMBER.split(written.rstrip(b"+"))
+        parts = compound.replace(b" ", b"-").split(b"-")
+    is_word_part = list(map(_is_ordinary, parts))
+    start = 0
+    for end in [*compress(count(), is_word_part), len(parts)]:
+        is_last = end == len(parts)
+        near_cue = (cue_before and not start) or bool(cue_after if is_last else is_cue(parts[end]))
+        if run := parts[start:end]:
+            yield from _run_uses(run, near_cue)
+            for other in _numbered(run, numbers) if is_last and numbers else ():
+                yield from _run_uses(other, near_cue)
+        start = end + 1
+    # An English word with a capital, such as Clock, is a symbol only beside a cue.
+    near_cue = cue_before or bool(cue_after if len(parts) == 1 else is_cue(parts[1]))
+    if near_cue and is_word_part[0] and parts[0].istitle() and not starts_sentence:
+        yield symbol_key(parts[0]), OTHER if parts[0] in _NOT_GENES else NEAR_CUE
+
+
+def _numbered(run: list[bytes], numbers: list[bytes]) -> Iterator[list[bytes]]:
+    """What the numbers after a symbol make of it: TGF-beta 1, IL 6, and the BRCA2 of BRCA1/2."""
+    stem = [*run[:-1], run[-1].rstrip(b"0123456789")]
+    has_number = stem != run
+    for number in numbers:
+        if number.startswith(b"/") != has_number:
+            return
+        yield [*filter(None, stem), number.lstrip(b"/ ")]
+        has_number = True
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_ordinary(part: bytes) -> bool:
+    """Whether a part of a compound is a word, and so no part of a symbol."""
+    if not (part.isalpha() and (part.islower() or part.istitle())) or _GREEK_NAME.fullmatch(part):
+        return False
+    if len(part) < 3:
+        return part in (b"of", b"to", b"in", b"on", b"by")
+    longest = _LONGEST_CAPITALISED if part.istitle() else 3
+    return len(part) > longest or is_common_word(part.lower().decode())
+
+
+def _run_uses(run: list[bytes], near_cue: bool) -> Iterator[tuple[bytes, str]]:
+    """The uses of a run of parts, none of which is a word."""
+    whole = _PLURAL.sub(b"", b"-".join(run))
+    if not _WHOLE.fullmatch(whole) or (whole.istitle() and len(whole) < 3 and not near_cue):
+        return
+    use = OTHER if whole in _NOT_GENES else NEAR_CUE if near_cue else PLAIN
+    yield symbol_key(whole), use
+    if use != OTHER and (dressed := _DRESSED.fullmatch(whole)):
+        yield symbol_key(dressed[dressed.lastindex or 0]), use
+    if len(run) == 1:
+        return
+    pieces: list[bytes] = []
+    for part in run:
+        if pieces and _SUFFIX.fullmatch(part):
+            pieces[-1] += b"-" + part
+        else:
+            pieces.append(part)
+    # BCR-ABL1 and c-Myc name genes. SARS-CoV-2, MDA-MB-231, 5-HTT and GATA3-AS1 do not.
+    is_one_name = (
+        len(pieces) == 1 or run[0].isdigit() or run[-1].isdigit() or _ANTISENSE.fullmatch(run[-1])
+    )
+    if not is_one_name:
+        yield from ((symbol_key(piece), use) for piece in pieces if len(piece) > 2)
+    for part in run:  # A typed ALL is found in B-ALL too.
+        if len(part) > 1 and part.isupper() and is_common_word(part.lower().decode()):
+            yield part.lower(), OTHER
