@@ -1,14 +1,18 @@
 """Values that are slow to compute, kept in memory and in the workspace.
 
-An entry is named by all that its value depends on, so it cannot go stale. The cache is only ever a
-short cut: a value that is damaged, evicted or could not be written is computed again.
+An entry is named by all the data that its value depends on, and is sealed with a checksum of the
+code that made it. That is the only rule for what is stale. The cache is only ever a short cut: a
+value that is stale, damaged, evicted or could not be written is computed again.
 """
 
+import hashlib
 import os
 import shutil
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 from litrank.base.checksums import crc_of
 from litrank.base.files import write_atomically
@@ -26,12 +30,22 @@ _ENTRY_BYTES = 1000
 class Cache:
     """Entries by name, such as `lists/0af3`. The least recently used are the first to go."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, code: tuple[Path, ...]) -> None:
+        """`code` has the folders of the source that computes the values."""
         self._workspace = workspace
+        self._seal = _checksum_of(code)
         self._lock = threading.Lock()
         self._memory: dict[str, memoryview] = {}
         self._memory_bytes = 0
         self._has_grown = False
+
+    def kept(self, folder: str, inputs: object, make: Callable[[], bytes]) -> bytes | memoryview:
+        """The value for these inputs, which are told apart by their `repr`."""
+        name = f"{folder}/{hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]}.value"
+        if (stored := self.read(name)) is not None:
+            return stored
+        self.write(name, value := make())
+        return value
 
     def read(self, name: str) -> memoryview | None:
         path = self._workspace.cache / name
@@ -40,7 +54,7 @@ class Cache:
                 stored = memoryview(path.read_bytes())
             except OSError:
                 return None
-            if stored[-4:] != crc_of(name, value := stored[:-4]):
+            if stored[-4:] != crc_of(self._seal + name, value := stored[:-4]):
                 return None
         with suppress(OSError):
             os.utime(path)
@@ -62,7 +76,7 @@ class Cache:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with write_atomically(path, durable=False) as stream:
-                stream.writelines([value, crc_of(name, value)])
+                stream.writelines([value, crc_of(self._seal + name, value)])
             self._has_grown = True
         except OSError:
             self.remember(name, value)
@@ -95,6 +109,13 @@ class Cache:
     def _forget(self, name: str) -> None:
         if (value := self._memory.pop(name, None)) is not None:
             self._memory_bytes -= len(value) + _ENTRY_BYTES
+
+
+@cache
+def _checksum_of(folders: tuple[Path, ...]) -> str:
+    files = (path for folder in folders for path in sorted(folder.rglob("*.[pt][yx]*")))
+    sources = (path.read_bytes() for path in files if path.suffix != ".pyc")
+    return crc_of("", b"".join(sources)).hex()
 
 
 def drop_other_segments(workspace: Workspace, segments: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from litrank.base.errors import UsageError
-from litrank.base.stored_list import Held
+from litrank.base.stored_list import StoredList
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -64,7 +64,7 @@ class Declared:
         return _conforms(Path(), self.accepts)
 
     def read(self, value: Any) -> Any:
-        if isinstance(value, Held) and self.takes_files:
+        if isinstance(value, StoredList) and self.takes_files:
             return value
         value = _plain(value)
         if not _conforms(value, self.accepts):

@@ -8,12 +8,16 @@ from typing import Annotated, Literal, Self
 
 from litrank.base.errors import UsageError
 from litrank.base.fields import CONTENT_FIELDS, FIELDS, KINDS
-from litrank.base.options import Option, TermSource, at_least_one, one_or_more, probability
+from litrank.base.options import (
+    Option,
+    TermSource,
+    at_least_one,
+    declared,
+    one_or_more,
+    probability,
+)
 from litrank.base.periods import first_day, last_day
 from litrank.base.written_dates import parse_date
-
-MATCHING = ("literal", "symbols", "plurals")
-"""The options that change how a list is parsed."""
 
 Sort = Literal["ratio", "lower-bound", "p-value", "skim"]
 Order = Literal["earliest", "newest", "best"]
@@ -42,8 +46,8 @@ def _chosen(
 
 
 @dataclass(frozen=True)
-class Selection:
-    """Which documents are counted, and how a term matches them."""
+class Documents:
+    """Which documents are counted."""
 
     since: Annotated[
         str | None, _date("Count only papers from this year, month or day onwards.")
@@ -68,6 +72,16 @@ class Selection:
     within: Annotated[str | None, Option("Count only the papers that match this term.", "TERM")] = (
         None
     )
+
+    def __post_init__(self) -> None:
+        if self.since and self.until and first_day(self.since) > last_day(self.until):
+            raise UsageError(f"`since={self.since}` is after `until={self.until}`; swap them")
+
+
+@dataclass(frozen=True)
+class Matching:
+    """How a name is matched. Parsing sees these options and no others, and is cached by them."""
+
     literal: Annotated[
         bool, Option("Count exact strings, as the paper does, with no spellings or gene rules.")
     ] = False
@@ -79,6 +93,12 @@ class Selection:
         ),
     ] = None
     plurals: Annotated[bool, Option("Also match the plural of a term's last word.")] = False
+
+
+@dataclass(frozen=True)
+class Selection(Matching, Documents):
+    """Which documents are counted, and how a term matches them."""
+
     synonyms: Annotated[
         TermSource | None,
         Option("Also match each name's aliases from this table or vocabulary.", "FILE"),
@@ -93,9 +113,9 @@ class Selection:
         ),
     ] = ()
 
-    def __post_init__(self) -> None:
-        if self.since and self.until and first_day(self.since) > last_day(self.until):
-            raise UsageError(f"`since={self.since}` is after `until={self.until}`; swap them")
+    @property
+    def matching(self) -> Matching:
+        return Matching(**{name: getattr(self, name) for name in declared(Matching)})
 
 
 @dataclass(frozen=True)

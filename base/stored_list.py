@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Held:
+class StoredList:
     """It stands in for its file when a question is asked again."""
 
     file: str | None

@@ -61,7 +61,7 @@ def main(workspace, factors, drugs):
         return [f"list{number} line{line}" for line in range(_LIST_LINES)]
 
     def read_a_list():
-        index.lists.parsed(new_list(), None, Selection(), lambda: None)
+        index.opened.lists.parsed(new_list(), None, Selection(), lambda: None)
 
     def rank_a_list():
         index.rank("hypoglycemia", new_list())

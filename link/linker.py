@@ -1,7 +1,7 @@
 """From documents and an ontology to a table of links."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -110,6 +110,13 @@ class Linker:
     def _listed(self, terms: Numbers, most: int) -> str:
         ontology = self.collection.ontology
         return abridged((f"{ontology.ids[term]} ({ontology.names[term]})" for term in terms), most)
+
+
+class Linked(NamedTuple):
+    """What a result of `link` keeps for its page."""
+
+    linker: Linker
+    links: Links
 
 
 def _joined(parts: Iterable[Links]) -> Links:

@@ -2,11 +2,11 @@
 
 from litrank.api.building import index, ingest, remove, snapshot
 from litrank.api.downloads import download
-from litrank.api.open_index import OpenIndex, on_workspace, open
+from litrank.api.open_index import OpenIndex, on_workspace, open, start_java
 from litrank.api.saving import plot, save
-from litrank.api.serving import serve
 from litrank.base.errors import DataError, LitrankError, UsageError
 from litrank.base.version import VERSION as __version__
+from litrank.web.serving import serve
 
 info = on_workspace(OpenIndex.info)
 count = on_workspace(OpenIndex.count)
@@ -41,5 +41,6 @@ __all__ = [
     "save",
     "serve",
     "snapshot",
+    "start_java",
     "timeline",
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from litrank.indexing.search.searcher import Searcher
 from litrank.indexing.sets import Mask, Positions
 from litrank.ingesting.corpus.document import Document
 from litrank.terms.names.parsed import Terms
-from litrank.terms.names.passages import Passages
+from litrank.terms.names.passages import Sentence, marked_sentences
 from litrank.terms.names.queries import Query
 
 _LARGEST_BATCH = 1_000
@@ -24,6 +25,11 @@ class Joint:
     queries: tuple[Query, ...]
     numbers: Positions
     """In ascending order."""
+
+
+class Marked(NamedTuple):
+    paper: Document
+    sentences: list[Sentence]
 
 
 def documents_of_each(scope: Scope, queries: Sequence[Query]) -> list[Positions]:
@@ -45,7 +51,7 @@ def mask_of(searcher: Searcher, sets: Sequence[Positions]) -> Mask:
 
 def best_papers(
     scope: Scope, joints: Sequence[Joint], top: int, searched: int
-) -> Iterator[list[Document]]:
+) -> Iterator[list[Marked]]:
     """For each joint, the papers with all terms in one sentence, and then the others.
 
     The index knows titles but not sentences. Papers are therefore read until enough are found,
@@ -53,22 +59,25 @@ def best_papers(
     """
     limit = max(top, searched)
     for joint, numbers in zip(joints, _titles_first(scope, joints, limit), strict=True):
-        has_all_in_a_sentence = Passages(joint.queries, scope.fields).has_all_in_a_sentence
-        together: list[Document] = []
-        apart: list[Document] = []
-        for paper in in_batches(scope.searcher, numbers, top):
-            (together if has_all_in_a_sentence(paper) else apart).append(paper)
+        together: list[Marked] = []
+        apart: list[Marked] = []
+        for paper in marked_papers(scope, joint.queries, numbers, top):
+            has_all = any(len(each.queries) == len(joint.queries) for each in paper.sentences)
+            (together if has_all else apart).append(paper)
             if len(together) == top:
                 break
         yield (together + apart)[:top]
 
 
-def in_batches(searcher: Searcher, numbers: Positions, size: int) -> Iterator[Document]:
+def marked_papers(
+    scope: Scope, queries: Sequence[Query], numbers: Positions, size: int
+) -> Iterator[Marked]:
     """The batches grow, so that a caller who stops early has had few papers read in vain."""
     start = 0
     while start < len(numbers):
         size = min(size, _LARGEST_BATCH)
-        yield from searcher.documents(numbers[start : start + size])
+        for paper in scope.searcher.documents(numbers[start : start + size]):
+            yield Marked(paper, marked_sentences(paper, queries, scope.fields))
         start, size = start + size, 2 * size
 
 

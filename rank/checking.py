@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import pandas as pd
+
 from litrank.indexing.search.scope import Scope
 from litrank.terms.files.cells import looks_like_date
 from litrank.terms.names import known_symbols as known
@@ -12,9 +14,6 @@ from litrank.terms.names.parsed import ParsedList, Terms
 from litrank.terms.names.queries import ENOUGH, Name, Phrase, Query, Symbol, Thing, things
 from litrank.terms.names.rules import REASONS
 from litrank.terms.text.symbols import DEFINED
-from litrank.terms.text.words import is_common_word
-
-_LONGEST_SYMBOL = 6
 
 
 class Finding(NamedTuple):
@@ -29,7 +28,12 @@ class Finding(NamedTuple):
     matched: str
 
 
-def check_terms(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator[Finding]:
+def check_table(scope: Scope, parsed: ParsedList, key: Query | None) -> pd.DataFrame:
+    table = pd.DataFrame(_findings(scope, parsed, key), columns=Finding._fields)
+    return table.astype({"hits": "Int64"})
+
+
+def _findings(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator[Finding]:
     terms = parsed.terms
     names = [
         (at, name)
@@ -54,7 +58,7 @@ def check_terms(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator
         flags = {
             "no hits": not count,
             "ordinary word": name.rule in ("literal", "phrase", "alias")
-            and may_be_prose(name.label),
+            and known.may_be_prose(name.label),
             "duplicate": entries_of[frozenset(terms.identities[at])] > 1,
             "shared synonym": terms_of[tuple(texts[:1])] > 1,
             "contains key phrase": any(
@@ -74,13 +78,6 @@ def check_terms(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator
         )
     for term, problem in parsed.problems:
         yield Finding(term, term, "", None, problem, REASONS["unsearchable"])
-
-
-def may_be_prose(name: str) -> bool:
-    """Whether a name looks like a symbol, and is also a word or a common abbreviation."""
-    is_short = name.isascii() and name.isalnum() and len(name) <= _LONGEST_SYMBOL
-    word = name.lower()
-    return is_short and name != word and (is_common_word(word) or word in known.DOUBTFUL)
 
 
 def _alone(name: Name) -> Thing:

@@ -1,5 +1,6 @@
 """Serial KinderMiner: from A to its best Bs, and from each B to the Cs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,9 +11,8 @@ from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.ranking.kinderminer import rank_targets
 from litrank.ranking.matched import add_matched_as, with_key_phrases
-from litrank.ranking.rankings import positions, refuse_too_many_rows
+from litrank.ranking.rankings import add_own_columns, positions, refuse_too_many_rows
 from litrank.ranking.statistics import Floats, is_significant
-from litrank.ranking.via_column import joined
 from litrank.terms.names.parsed import Terms
 
 _LEG_COLUMNS = [
@@ -38,8 +38,11 @@ class Chain:
 
 def discover_targets(
     scope: Scope, later: Scope | None, chain: Chain, question: Question
-) -> pd.DataFrame:
-    """A row for each C, with its direct counts against A; or one for each A-B-C path."""
+) -> tuple[pd.DataFrame, list[list[int]]]:
+    """A row for each C, with its direct counts against A; or one for each A-B-C path.
+
+    Also returns the positions of each row's B terms.
+    """
     if chain.paths:
         refuse_too_many_rows(question, min(chain.top_via, len(chain.via)), len(chain.targets))
 
@@ -64,7 +67,7 @@ def discover_targets(
     found = found.assign(
         score=linked["path_score"].sum().reindex(found.index, fill_value=0.0),
         via_count=linked.size().reindex(found.index, fill_value=0),
-        via=linked["via"].agg(joined).reindex(found.index, fill_value=""),
+        via=linked["via"].agg(_joined).reindex(found.index, fill_value=""),
     )
     if not question.all:
         found = found[found["via_count"] > 0]
@@ -73,15 +76,28 @@ def discover_targets(
     direct = np.zeros(len(found), np.int64)
     add_matched_as(found, chain.targets, direct, with_key_phrases(scope, chain.source))
     if chain.paths:
-        return found.drop(columns="via").reset_index().merge(paths, on="item").set_index("item")
-    return found
+        found = found.drop(columns="via").reset_index().merge(paths, on="item").set_index("item")
+        vias = [[at] for at in found.pop("between").tolist()]
+    else:
+        of_item = linked["between"].agg(list).to_dict()
+        vias = [of_item.get(item, []) for item in found.index]
+    add_own_columns(found, chain.targets)
+    return found, vias
+
+
+def _joined(names: Iterable[str]) -> str:
+    """A name that contains the separator is quoted, as it would be in CSV."""
+    return "; ".join(
+        '"{}"'.format(name.replace('"', '""')) if "; " in name else name for name in names
+    )
 
 
 def _paths(scope: Scope, chain: Chain, question: Question) -> pd.DataFrame:
     """Both legs of each path, strongest first. A path has a score where both are significant."""
     # Two spellings of one B would score twice, so only the first is kept.
     firsts = {frozenset(names): at for at, names in reversed(list(enumerate(chain.via.identities)))}
-    via = chain.via.take(sorted(firsts.values()))
+    places = np.array(sorted(firsts.values()))
+    via = chain.via.take(places.tolist())
     first = rank_targets(scope, via, chain.source, replace(question, all=False, top=chain.top_via))
     threshold = f"p < {question.p_value:g}"
     second = first[:0]
@@ -102,12 +118,14 @@ def _paths(scope: Scope, chain: Chain, question: Question) -> pd.DataFrame:
             notice(f"no target passes {threshold} with any B term")
     elif scope.counts(chain.source).any():
         notice(f"no B term passes {threshold} with A; try a higher `p_value=`")
+    first = first.assign(between=places[positions(first, "item")])
     first = first.iloc[positions(second, "key")].set_axis(second.index)
     passes = is_significant(second["log10_p"], question.p_value)
     weaker = np.minimum(_strength(first), _strength(second))
     paths = pd.concat(
         [
             first["target"].rename("via"),
+            first["between"],
             pd.Series(weaker, second.index, name="path_score").where(passes),
             first.filter(_LEG_COLUMNS).add_prefix("ab_"),
             second.filter(_LEG_COLUMNS).add_prefix("bc_"),

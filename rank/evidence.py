@@ -11,8 +11,8 @@ from litrank.base.errors import UsageError
 from litrank.base.question import Order
 from litrank.indexing.search.scope import Scope
 from litrank.ingesting.corpus.document import Document
-from litrank.ranking.best_papers import Joint, best_papers, in_batches, mask_of
-from litrank.terms.names.passages import Passages, Piece
+from litrank.ranking.best_papers import Joint, Marked, best_papers, marked_papers, mask_of
+from litrank.terms.names.passages import Piece, passage
 from litrank.terms.names.queries import Query
 
 MAX_PAPERS = 1_000_000
@@ -72,16 +72,19 @@ def find_evidence(
     if wanted > MAX_PAPERS:
         raise UsageError(f"{most:,} papers are more than the limit of {MAX_PAPERS:,}; use `top=`")
     searcher = scope.searcher
-    chosen: Iterable[Iterable[Document]]
+    chosen: Iterable[Iterable[Marked]]
     if order == "best":
         chosen = best_papers(scope, joints, wanted, searched)
     else:
         in_order = searcher.columns.newest if order == "newest" else searcher.columns.earliest
-        firsts = (in_order(mask_of(searcher, [joint.numbers]), wanted) for joint in joints)
-        chosen = (in_batches(searcher, numbers, wanted) for numbers in firsts)
+        chosen = (
+            marked_papers(
+                scope, each.queries, in_order(mask_of(searcher, [each.numbers]), wanted), wanted
+            )
+            for each in joints
+        )
     for joint, papers in zip(joints, chosen, strict=True):
-        passages = Passages(joint.queries, scope.fields)
-        yield [_evidence(paper, passages.of(paper)) for paper in papers]
+        yield [_evidence(paper, passage(found, len(joint.queries))) for paper, found in papers]
 
 
 def _evidence(paper: Document, passage: list[Piece]) -> Evidence:

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from litrank.base.errors import notice
 from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Counts, Mask
 from litrank.ranking.counting import Pairs
 from litrank.ranking.kinderminer import kinderminer
 from litrank.ranking.matched import add_matched_as
-from litrank.ranking.rankings import positions, refuse_too_many_rows
+from litrank.ranking.rankings import add_own_columns, positions, refuse_too_many_rows
 from litrank.ranking.statistics import fisher_log_p, is_significant, to_log10
 from litrank.terms.names.parsed import Terms
 
@@ -19,7 +20,9 @@ def rank_by_year(
 ) -> pd.DataFrame:
     years = scope.years()
     refuse_too_many_rows(question, len(years), len(targets))
-    scope = scope.where(~scope.undated().mask)
+    if (undated := scope.undated()).total:
+        notice(f"a timeline leaves out {undated.total:,} undated document(s)")
+    scope = scope.where(~undated.mask)
     with_key = scope.matching(key.query(0))
     joint, target = (
         _running_counts(with_key, targets, years),
@@ -53,10 +56,14 @@ def rank_by_year(
     joint, target = joint[:, items], target[:, items]
     log_p = fisher_log_p(joint, target, key_count[:, None], total[:, None])
     significant = is_significant(to_log10(log_p), question.p_value)
-    return timeline.assign(
+    timeline = timeline.assign(
         first_joint_year=_first_year(joint > 0, years)[places],
         first_significant_year=_first_year(significant, years)[places],
     )
+    add_own_columns(timeline, targets)
+    if timeline.empty:
+        notice("no year has a target to show; try `all=True`, or an earlier `first_year=`")
+    return timeline
 
 
 def _running_counts(scope: Scope, terms: Terms, years: range, *, by_label: bool = False) -> Counts:

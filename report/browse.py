@@ -1,10 +1,12 @@
 """Links as one self-contained page: the ontology's tree, and the abstracts under each term."""
 
+import re
 from bisect import bisect
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from litrank.base.errors import notice
 from litrank.linking.collection import MATCHES, Collection
@@ -13,26 +15,34 @@ from litrank.linking.linker import Linker, rounded
 from litrank.linking.ontology import RELATED, Ontology
 from litrank.linking.selection import Links, ranks_in_rows
 from litrank.linking.words import Matrix, Numbers
-from litrank.report.destination import BROWSE, Provenance, deliver
-from litrank.report.methods import methods
+from litrank.report.methods import methods_of
+from litrank.report.sections import Section
 from litrank.report.templating import render
-from litrank.terms.text.tokens import token_spans
+from litrank.terms.text.tokens import tokenize
 
 MOST_LINKS = 200_000
 
 _INFORMATIVE_TERMS = 40
+_WORD = re.compile(r"(?:[^\W_ʼ]|[\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff∆])+")
 
 
-def write_page(linker: Linker, links: Links, provenance: Provenance, path: Path) -> None:
-    page = render(
+def browse(section: Section) -> bytes:
+    assert section.linked
+    linker, links = section.linked
+    if len(section.rows) < len(links.terms):  # Some rows were filtered out.
+        tables = linker.table(links), section.rows
+        made, left = (pd.MultiIndex.from_frame(table[["go_id", "id"]]) for table in tables)
+        links = links.take(made.isin(left))
+    with threadpool_limits(1, "blas"):  # The number of threads changes the last digits.
+        data = _data(linker, links)
+    return render(
         "browse.html",
-        provenance=provenance,
-        methods=methods("link", provenance, None),
+        provenance=section.record,
+        methods=methods_of(section),
         links=len(links.terms),
         linked_terms=len(np.unique(links.terms)),
-        data=_data(linker, links),
+        data=data,
     )
-    deliver([page], path, provenance, BROWSE)
 
 
 def _data(linker: Linker, links: Links) -> dict[str, object]:
@@ -117,8 +127,8 @@ def _stems_of_written_words(collection: Collection, documents: Numbers) -> list[
     for number in documents:
         paper = collection.documents[number]
         chunks.update(" ".join([paper.title, *paper.abstract]).split())
-    text, numbers = " ".join(sorted(chunks)), collection.vocabulary.numbers
-    tokens = {text[start:end]: token for token, start, end in token_spans(text)}
+    words, numbers = sorted(set(_WORD.findall(" ".join(chunks)))), collection.vocabulary.numbers
+    tokens = {word: token for word in words for token in tokenize(word)}
     return [
         (word, int(collection.stems[numbers[token]]))
         for word, token in tokens.items()

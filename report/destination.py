@@ -7,14 +7,11 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
 from litrank.base.files import write_atomically
 
 Provenance = dict[str, Any]
-
-BROWSE: Final = "browse"
-"""The format of the page that `link` writes itself, as a provenance file names it."""
 
 # A name here may lead to a regular file (`-o /dev/stdout > file`) that is not ours to rename.
 _DEVICE_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
@@ -37,11 +34,9 @@ def provenance_text(provenance: Provenance) -> str:
 
 def provenance_file(provenance: Provenance, format: str, sha256: str) -> str:
     """The provenance, and what it takes to make the result with this checksum again."""
-    import msgspec  # Imported late, as `--help` does not need it.
-
     if (recipe := getattr(provenance, "recipe", None)) is None:
         return provenance_text(provenance)
-    replay = {"format": format, "sha256": sha256, "question": msgspec.to_builtins(recipe)}
+    replay = {"format": format, "sha256": sha256, "question": recipe.as_json()}
     return provenance_text(provenance | {"replay": replay})
 
 

@@ -21,10 +21,7 @@ _TEST = "a one-sided Fisher's exact test on the 2×2 table of document counts"
 
 def methods_of(section: Section) -> str:
     """Empty for a table that litrank did not make."""
-    return methods(section.command, section.record, section.documents)
-
-
-def methods(command: str, record: Provenance, documents: int | None) -> str:
+    command, record, documents = section.command, section.record, section.documents
     if not {"version", "options", "inputs"} <= record.keys():
         return ""
     sentences = [*_corpus(record, None if command == "link" else documents), *_matching(record)]

@@ -4,16 +4,15 @@ A saved page holds all of that. The site shows the same section, and fetches the
 """
 
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 
 import numpy as np
 import pandas as pd
 
 from litrank.base.errors import notice
-from litrank.ranking.evidence import Evidence
-from litrank.ranking.via_column import names_by_row
+from litrank.indexing.search.searcher import Searcher
+from litrank.ranking.result_papers import COUNTS, Pair, Shared
 from litrank.report.destination import Provenance
 from litrank.report.meanings import label_of, meaning_of
 from litrank.report.methods import methods_of
@@ -28,28 +27,6 @@ EVIDENCE_PAPERS = 5
 EVIDENCE_SEARCHED = 100
 """How many of a pair's papers are read for a saved page, which has hundreds of pairs."""
 
-Leg = Literal["direct", "ab", "bc"]
-
-
-class Pair(NamedTuple):
-    """Two terms of a row: its target and key phrase, or one leg of its path through a B term."""
-
-    place: int
-    """The row's position in its section."""
-    leg: Leg = "direct"
-    via: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Shared:
-    """Some of the papers that a pair shares."""
-
-    counts: list[int]
-    """The joint, target, key phrase and total counts."""
-    papers: list[Evidence]
-
-
-_COUNTS = ["joint_count", "target_count", "key_phrase_count", "total_count"]
 # These wait in the opened row, so that the rest fit a screen.
 _DETAILS = {"log10_p", "ratio_low", "ratio_high", "target_id", "term", "matched_as", "status"}
 # A discovery's row is there for its paths, whatever the test of A against C says.
@@ -57,23 +34,54 @@ _OF_DIRECT_TEST = {"target_count", "ratio", "p_value", "log10_p", "ratio_low", "
 
 
 def page(
-    sections: Sequence[Section], provenance: Provenance, evidence: Sequence[Mapping[Pair, Shared]]
+    sections: Sequence[Section],
+    provenance: Provenance,
+    searcher_of: Callable[[Section], AbstractContextManager[Searcher]],
 ) -> bytes:
+    views = []
     for section in sections:
         if len(section.rows) > MOST_ROWS:
             notice(
                 f"the page lists the first {MOST_ROWS:,} of {len(section.rows):,} rows; TSV has all"
             )
-    views = [
-        _view(section, held) | {"plot": _plot(section)}
-        for section, held in zip(sections, evidence, strict=True)
-    ]
+        papers = {}
+        if section.asked and (pairs := list(_best_pairs(section))):
+            with searcher_of(section) as searcher:
+                first = range(EVIDENCE_PAPERS)
+                papers = section.asked.papers(searcher, pairs, "best", first, EVIDENCE_SEARCHED)
+        views.append(_view(section, papers) | {"plot": _plot(section)})
     return render("page.html", provenance=provenance, sections=views)
 
 
 def section_html(section: Section) -> bytes:
     """A section with neither its plot nor its evidence, which is quick to make."""
     return render("section.html", section=_view(section, {}) | {"plot": None}, several=False)
+
+
+def _best_pairs(section: Section) -> Iterator[Pair]:
+    rows = section.rows.reset_index(drop=True).assign(weak=section.is_weak)[:MOST_ROWS]
+    rows = rows.dropna(subset="target")
+    if section.command == "discover":
+        paths = _vias(section)
+        for place in rows.sort_values(["weak", "rank"], kind="stable").index[:EVIDENCE_ROWS]:
+            for via in paths[place][:EVIDENCE_PATHS]:
+                yield from (Pair(place, "ab", via), Pair(place, "bc", via))
+            if rows["joint_count"][place]:
+                yield Pair(place)
+        return
+    rows = rows[rows["joint_count"] > 0]
+    order = ["weak", "rank", "log10_p"]
+    if section.command == "timeline":  # A target's first and last years matter most.
+        years = rows.groupby("target")["year"]
+        between = (rows["year"] > years.transform("min")) & (rows["year"] < years.transform("max"))
+        rows, order = rows.assign(between=between), ["between", *order]
+    yield from map(Pair, rows.sort_values(order).index[:EVIDENCE_ROWS])
+
+
+def _vias(section: Section) -> list[list[int]]:
+    """The positions of each row's B terms in their list."""
+    cells = section.asked.rows["paths"] if section.asked else [None] * len(section.rows)
+    return [cell if isinstance(cell, list) else [] for cell in cells[:MOST_ROWS]]
 
 
 def _view(section: Section, evidence: Mapping[Pair, Shared]) -> dict[str, object]:
@@ -116,7 +124,7 @@ def _cells(table: pd.DataFrame) -> list[Sequence[str]]:
 
 def _data(section: Section, rows: pd.DataFrame) -> dict[str, object]:
     """What `table.js` and `opened.js` show."""
-    command, counted = section.command, {"target", *_COUNTS} <= set(rows)
+    command, counted = section.command, {"target", *COUNTS} <= set(rows)
     is_cited = command == "evidence" and {"id", "title"} <= set(rows)
     columns = [
         {
@@ -141,20 +149,18 @@ def _data(section: Section, rows: pd.DataFrame) -> dict[str, object]:
         "counted": counted,
         "columns": columns,
         "weak": np.flatnonzero(section.is_weak[: len(rows)]).tolist(),
-    } | (_paths(rows) if command == "discover" else {})
+    } | (_paths(section) if command == "discover" else {})
 
 
-def _paths(rows: pd.DataFrame) -> dict[str, object]:
-    """Each row's B terms, as places in one list of their names."""
-    places: dict[str, int] = {}
-    paths = [[places.setdefault(name, len(places)) for name in via] for via in names_by_row(rows)]
-    return {"between": list(places), "paths": paths}
+def _paths(section: Section) -> dict[str, object]:
+    paths, names = _vias(section), section.asked.terms["via"].names if section.asked else []
+    return {"between": {at: names[at] for via in paths for at in via}, "paths": paths}
 
 
 def _where_shown(column: str, command: str) -> str:
     if command == "evidence":
         return "cited" if column in ("url", "author", "journal", "doi") else "table"
-    if column in _COUNTS[2:] or (command == "discover" and column in {*_OF_DIRECT_TEST, "status"}):
+    if column in COUNTS[2:] or (command == "discover" and column in {*_OF_DIRECT_TEST, "status"}):
         return "nowhere"
     return "opened" if column in _DETAILS or column.startswith(("ab_", "bc_")) else "table"
 

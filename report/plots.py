@@ -15,8 +15,9 @@ from litrank.base.errors import UsageError
 from litrank.ranking.backtest import recall
 from litrank.report import figures
 from litrank.report.figures import BLUE, COLOURS, FAINT, GREY, NAME_WIDTH, ORANGE, say_empty
+from litrank.report.formats import PLOTTED
 from litrank.report.readable import clipped
-from litrank.report.sections import METHOD_NAMES, Section
+from litrank.report.sections import METHOD_NAMES, Section, sections_of
 
 _WIDTH, _HEIGHT = 10, 3.9
 _NAMED_POINTS = 20
@@ -30,6 +31,13 @@ _NOTHING = "No target is significant"
 Labels = list[tuple[Axes, list[tuple[str, float, float]]]]
 Plot = Callable[[SubFigure, Section], Labels]
 """Draws on a figure, and returns the points to name once the layout is known."""
+
+
+def plot(table: pd.DataFrame) -> Figure:
+    sections = sections_of(table)
+    if sections[0].command not in PLOTTED:
+        raise UsageError(f"only a result of {', '.join(PLOTTED)} can be plotted")
+    return draw(sections)
 
 
 def image(sections: Sequence[Section], format: str, *, titled: bool = True) -> bytes:

@@ -1,14 +1,20 @@
 """A result as one or more sections, each with its rows and the sentences that describe it."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from litrank.base.errors import UsageError
+from litrank.ranking.result_papers import Asked
 from litrank.ranking.statistics import is_significant
 from litrank.report.destination import Provenance
+
+if TYPE_CHECKING:
+    from litrank.linking.linker import Linked
 
 METHOD_NAMES = {"ranking": "this run", "popularity": "popularity alone", "paper": "the paper"}
 
@@ -19,6 +25,19 @@ class Section:
     record: Provenance
     """The provenance of the result, or of one experiment in it."""
     rows: pd.DataFrame
+    made: "Asked | Linked | None" = None
+    """What the question left for a page."""
+
+    @cached_property
+    def asked(self) -> Asked | None:
+        """The terms of each of these rows."""
+        is_ranking = isinstance(self.made, Asked) and self.can_be_plotted
+        return cast(Asked, self.made).of(self.rows) if is_ranking else None
+
+    @property
+    def linked(self) -> "Linked | None":
+        has_links = self.command == "link" and {"go_id", "id"} <= set(self.rows)
+        return cast("Linked | None", self.made) if has_links else None
 
     @property
     def can_be_plotted(self) -> bool:
@@ -158,14 +177,17 @@ class Section:
         return [pd.DataFrame(ranks), pd.DataFrame(measures)]
 
 
-def sections_of(rows: pd.DataFrame, provenance: Provenance) -> list[Section]:
-    command = provenance.get("command", "")
+def sections_of(table: pd.DataFrame) -> list[Section]:
+    if not isinstance(table, pd.DataFrame):
+        raise UsageError(f"give a table that litrank made, and not {type(table).__name__}")
+    rows, provenance = table.reset_index(drop=True), table.attrs.get("provenance", {})
+    command, made = provenance.get("command", ""), getattr(provenance, "asked", {})
     if command != "reproduce" or "experiment" not in rows:
-        return [Section("" if command == "reproduce" else command, provenance, rows)]
+        return [Section("" if command == "reproduce" else command, provenance, rows, made.get(""))]
     sections, shared = [], {name: provenance[name] for name in ("version", "inputs")}
     for record in provenance["experiments"]:
         own = rows[rows["experiment"] == record["name"]].drop(columns="experiment")
         if not record["published"]:
             own = own.drop(columns=list(own.filter(regex="^paper_")))
-        sections.append(Section(command, record | shared, own))
+        sections.append(Section(command, record | shared, own, made.get(record["name"])))
     return sections

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
 import pandas as pd
 from starlette.responses import Response
 
-from litrank.report.destination import Provenance
+from litrank.api.open_index import QUESTIONS
+from litrank.api.querying import evidence
+from litrank.base.declaring import options_of
+from litrank.open_index.opened import Opened
+from litrank.open_index.saving import as_bytes
 from litrank.report.exact import json_rows
 from litrank.report.formats import Format, formats_of
 from litrank.web.arguments import arguments_of
-from litrank.web.service import MOST_PAPERS, MOST_ROWS, Command, Refusal, Service
+from litrank.web.limits import MOST_PAPERS, MOST_ROWS, Refusal
 from litrank.web.uploads import Uploads
 
 MEDIA_TYPES = {
@@ -38,50 +40,33 @@ _notices: ContextVar[list[str] | None] = ContextVar("notices of a request", defa
 
 
 @dataclass(frozen=True)
-class Result:
-    table: pd.DataFrame
-    arguments: Mapping[str, Any]
-    page: bytes | None = None
-    """The page of `link`, which cannot be made from its table."""
-
-    @property
-    def provenance(self) -> Provenance:
-        provenance: Provenance = self.table.attrs["provenance"]
-        return provenance
-
-
-@dataclass(frozen=True)
 class Answering:
-    service: Service
+    index: Opened
     uploads: Uploads
 
-    def api(self, command: Command, given: Mapping[str, Any], format: str | None) -> Response:
-        if command.name in WITHOUT_TABLE:
-            arguments = arguments_of(command, given, self.service, self.uploads)
+    def api(self, command: str, given: Mapping[str, Any], format: str | None) -> Response:
+        chosen = (
+            None if format is None or command in WITHOUT_TABLE else checked_format(command, format)
+        )
+        arguments = self.arguments(command, given)
+        if command in WITHOUT_TABLE:
             with diverted_notices() as notices:
-                value = command.call(**arguments)
-            answer = value if isinstance(value, dict) else {command.name: value}
+                value = QUESTIONS[command](self.index, **arguments)
+            answer = value if isinstance(value, dict) else {command: value}
             return as_json(answer | {"notices": list(map(self.without_paths, notices))})
-        if format is not None:
-            chosen = checked_format(command.name, format)
-            return self.download(self.ask(command, given, with_page=chosen == "html"), chosen)
-        result = self.ask(command, given)
-        rows = msgspec.Raw(b"".join(json_rows(result.table)))
-        return as_json({"rows": rows, "provenance": dict(result.provenance)})
+        table = self.ask(command, arguments)
+        if chosen:
+            return self.download(table, chosen)
+        rows = msgspec.Raw(b"".join(json_rows(table)))
+        return as_json({"rows": rows, "provenance": dict(table.attrs["provenance"])})
 
-    def ask(self, command: Command, given: Mapping[str, Any], *, with_page: bool = False) -> Result:
-        arguments = arguments_of(command, given, self.service, self.uploads)
-        page = None
+    def arguments(self, command: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        return arguments_of(command, given, self.index, self.uploads)
+
+    def ask(self, command: str, arguments: dict[str, Any]) -> pd.DataFrame:
         with diverted_notices():
-            if command.name == "link" and with_page:
-                with TemporaryDirectory() as folder:
-                    path = Path(folder, "links.html")
-                    table = command.call(**arguments, page=path)
-                    page = self.without_paths(path.read_text("utf-8")).encode()
-            elif command.name == "evidence":
-                table = _bounded_evidence(command, arguments)
-            else:
-                table = command.call(**arguments)
+            question = _bounded_evidence if command == "evidence" else QUESTIONS[command]
+            table: pd.DataFrame = question(self.index, **arguments)
         if len(table) > MOST_ROWS:
             raise Refusal(
                 413,
@@ -90,19 +75,18 @@ class Answering:
             )
         notices = table.attrs["provenance"]["notices"]
         notices[:] = map(self.without_paths, notices)
-        return Result(table, arguments, page)
+        return table
 
-    def download(self, result: Result, format: Format) -> Response:
+    def download(self, table: pd.DataFrame, format: Format) -> Response:
         with diverted_notices():
-            is_ready = format == "html" and result.page
-            content = result.page if is_ready else self.service.as_bytes(result.table, format)
-        name = f"{result.provenance['command']}.{'txt' if format == 'table' else format}"
+            content = as_bytes(self.index, table, format)
+        name = f"{table.attrs['provenance']['command']}.{'txt' if format == 'table' else format}"
         headers = {"content-disposition": f'attachment; filename="{name}"'}
         return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
 
     def without_paths(self, message: str) -> str:
         """The server's folders mean nothing to a client."""
-        folder = self.service.vocabulary_folder
+        folder = self.index.workspace.vocabularies
         message = self.uploads.without_paths(message).replace(f"{folder}/", "")
         return message.replace(f"{folder.parent}: ", "")
 
@@ -137,12 +121,10 @@ def _divert(record: logging.LogRecord) -> bool:
     return notices is None
 
 
-def _bounded_evidence(command: Command, arguments: dict[str, Any]) -> pd.DataFrame:
+def _bounded_evidence(index: Opened, **arguments: Any) -> pd.DataFrame:
     """Papers are slow to read, so only one more than the limit is ever asked for."""
-    top = command.options["top"].read(arguments.get("top"))
-    table: pd.DataFrame = command.call(
-        **arguments | {"top": min(top or MOST_PAPERS + 1, MOST_PAPERS + 1)}
-    )
+    top = options_of(evidence)["top"].read(arguments.get("top"))
+    table = evidence(index, **arguments | {"top": min(top or MOST_PAPERS + 1, MOST_PAPERS + 1)})
     if len(table) > MOST_PAPERS:
         raise Refusal(
             413,

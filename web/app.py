@@ -8,14 +8,17 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from litrank.api.open_index import QUESTIONS
+from litrank.base.declaring import summary_of
 from litrank.base.errors import LitrankError, UsageError
+from litrank.base.version import VERSION
 from litrank.report.formats import formats_of
 from litrank.web.answers import MEDIA_TYPES, WITHOUT_TABLE, Answering, as_json
 from litrank.web.arguments import ontologies, read_json, schema_of
 from litrank.web.forms import FORMS
 from litrank.web.guard import Guard
 from litrank.web.lanes import Lane
-from litrank.web.service import Command, Refusal
+from litrank.web.limits import Refusal
 from litrank.web.site import Site
 
 LANES = {"quick": (4, 64), "questions": (4, 32), "links": (1, 4), "files": (2, 32)}
@@ -32,11 +35,11 @@ _NO_TELEMETRY: Any = dict.fromkeys(["auto_configure", "tracing", "metrics", "log
 
 
 def application(answering: Answering, lanes: dict[str, Lane], token: str | None) -> FastAPI:
-    service, site = answering.service, Site(answering)
+    index, site = answering.index, Site(answering)
     # FastAPI's own pages of documentation load their scripts from other hosts.
     app = FastAPI(
         title="litrank",
-        version=service.version,
+        version=VERSION,
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
@@ -56,11 +59,11 @@ def application(answering: Answering, lanes: dict[str, Lane], token: str | None)
             **description,
         )
 
-    def api(command: Command, request: Request, body: bytes) -> Response:
+    def api(command: str, request: Request, body: bytes) -> Response:
         return answering.api(command, read_json(body), request.query_params.get("format"))
 
     def vocabularies(*_: object) -> Response:
-        found = service.vocabularies()
+        found = index.lists.vocabularies()
         return as_json({"vocabularies": sorted(found), "ontologies": sorted(ontologies(found))})
 
     def upload(request: Request, body: bytes) -> Response:
@@ -70,14 +73,14 @@ def application(answering: Answering, lanes: dict[str, Lane], token: str | None)
     route("GET", "/", "quick", lambda *_: site.page())
     route("GET", "/api/vocabularies", "quick", vocabularies, summary="List the vocabularies")
     route("POST", "/api/lists", "files", upload, **_UPLOAD)
-    for name, command in service.commands.items():
+    for name in QUESTIONS:
         lane = "quick" if name in WITHOUT_TABLE else "links" if name == "link" else "questions"
-        route("POST", f"/api/{name}", lane, partial(api, command), **_description(command))
+        route("POST", f"/api/{name}", lane, partial(api, name), **_description(name))
         if name in FORMS:
             files = "links" if name == "link" else "files"
             parts = {site.table: lane, site.papers: lane, site.plot: files, site.download: files}
             for part, its_lane in parts.items():
-                route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(part, command))
+                route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(part, name))
     return app
 
 
@@ -88,7 +91,7 @@ def _endpoint(lane: Lane, work: Work) -> Callable[[Request], Awaitable[Response]
     return endpoint
 
 
-def _on_body(part: Callable[[Command, bytes], Response], command: Command) -> Work:
+def _on_body(part: Callable[[str, bytes], Response], command: str) -> Work:
     return lambda _, body: part(command, body)
 
 
@@ -106,21 +109,21 @@ async def _error(answering: Answering, _: Request, error: Exception) -> Response
     return response
 
 
-def _description(command: Command) -> dict[str, Any]:
-    summary = command.summary.partition("\n\n")[0]
+def _description(command: str) -> dict[str, Any]:
+    summary = summary_of(QUESTIONS[command]).partition("\n\n")[0]
     arguments = {"content": {"application/json": {"schema": schema_of(command)}}}
     extra: dict[str, Any] = {"requestBody": arguments}
     answer: dict[str, Any] = {"type": "object"}
     files: dict[str, Any] = {}
-    if command.name not in WITHOUT_TABLE:
-        formats = formats_of(command.name)
+    if command not in WITHOUT_TABLE:
+        formats = formats_of(command)
         about = "Answer with the file that the command would write in this format."
         extra["parameters"] = [_parameter("format", {"type": "string", "enum": formats}, about)]
         rows = {"type": "array", "items": {"type": "object"}}
         whole = answer | {"properties": {"rows": rows, "provenance": answer}}
         answer, files = {"anyOf": [whole, rows]}, {MEDIA_TYPES[name]: {} for name in formats}
     extra["responses"] = {"200": {"content": files | {"application/json": {"schema": answer}}}}
-    return {"operation_id": command.name, "summary": summary, "openapi_extra": extra}
+    return {"operation_id": command, "summary": summary, "openapi_extra": extra}
 
 
 def _parameter(name: str, schema: dict[str, Any], description: str) -> dict[str, Any]:

@@ -13,10 +13,13 @@ from typing import Any, Literal, get_args, get_origin
 import msgspec
 from pydantic import TypeAdapter
 
+from litrank.api.open_index import QUESTIONS
+from litrank.base.declaring import options_of
 from litrank.base.errors import abridged
 from litrank.base.options import Declared, parts_of
+from litrank.open_index.opened import Opened
 from litrank.ranking.experiments import PACKAGED
-from litrank.web.service import MOST_TERMS, Command, Refusal, Service
+from litrank.web.limits import MOST_TERMS, Refusal
 from litrank.web.uploads import Uploads
 
 Kind = Literal["value", "list", "ontology", "experiments", "path"]
@@ -38,8 +41,12 @@ def kind_of(option: Declared) -> Kind:
     return named.get(option.name, "path")
 
 
-def offered(command: Command) -> dict[str, Declared]:
-    return {name: each for name, each in command.options.items() if kind_of(each) != "path"}
+def offered(command: str) -> dict[str, Declared]:
+    return {
+        name: each
+        for name, each in options_of(QUESTIONS[command]).items()
+        if kind_of(each) != "path"
+    }
 
 
 def is_required(option: Declared) -> bool:
@@ -58,27 +65,27 @@ def read_json(body: bytes, kind: Any = dict[str, Any]) -> Any:
 
 
 def arguments_of(
-    command: Command, given: Mapping[str, Any], service: Service, uploads: Uploads
+    command: str, given: Mapping[str, Any], index: Opened, uploads: Uploads
 ) -> dict[str, Any]:
     """The command itself checks the types of all that is not a list or a file."""
     options = offered(command)
     if unknown := [name for name in given if name not in options]:
         raise Refusal(
             400,
-            f"{command.name} takes no {abridged(unknown, quoted=True)}; "
+            f"{command} takes no {abridged(unknown, quoted=True)}; "
             f"it takes {', '.join(options) or 'nothing'}",
         )
     arguments: dict[str, Any] = {}
     for name, option in options.items():
         if (value := given.get(name)) is None:
             if is_required(option):
-                raise Refusal(400, f"{command.name} needs `{name}=`")
+                raise Refusal(400, f"{command} needs `{name}=`")
             continue
         match kind_of(option):
             case "list":
-                value = _list(name, value, service, uploads)
+                value = _list(name, value, index, uploads)
             case "ontology":
-                value = _named(name, value, ontologies(service.vocabularies()))
+                value = _named(name, value, ontologies(index.lists.vocabularies()))
             case "experiments":
                 folder = Path(str(files("litrank.configs")))
                 known = {each: folder / f"{each}.toml" for each in PACKAGED}
@@ -87,12 +94,12 @@ def arguments_of(
             case _ if isinstance(value, int | float) and abs(value) > _LARGEST_NUMBER:
                 raise Refusal(400, f"`{name}=` may be {_LARGEST_NUMBER:,} at most")
         arguments[name] = value
-    if "lists" in command.options:
-        arguments["lists"] = service.vocabulary_folder
+    if "lists" in options_of(QUESTIONS[command]):
+        arguments["lists"] = index.workspace.vocabularies
     return arguments
 
 
-def schema_of(command: Command) -> dict[str, Any]:
+def schema_of(command: str) -> dict[str, Any]:
     options = offered(command)
     return {
         "type": "object",
@@ -115,10 +122,10 @@ def _named(option: str, name: object, known: Mapping[str, Path]) -> Path:
     raise Refusal(400, f"`{option}=`: the server has nothing called {str(name)[:40]!r}; {choice}")
 
 
-def _list(option: str, value: object, service: Service, uploads: Uploads) -> Path | list[str]:
+def _list(option: str, value: object, index: Opened, uploads: Uploads) -> Path | list[str]:
     match value:
         case str():
-            return _named(option, value, service.vocabularies())
+            return _named(option, value, index.lists.vocabularies())
         case list() if len(value) > MOST_TERMS:
             raise Refusal(413, f"`{option}=`: a list may have {MOST_TERMS:,} terms at most")
         case list() if all(isinstance(term, str) for term in value):

@@ -1,12 +1,11 @@
 """The site's forms, from the declared options. A new option appears in them by itself."""
 
-from collections.abc import Callable
 from typing import Any, Literal, get_args, get_origin
 
 from litrank.base.fields import FIELDS, KINDS
+from litrank.base.flags import flag_of
 from litrank.base.options import Declared, parts_of
 from litrank.web.arguments import is_required, kind_of, offered
-from litrank.web.service import Command
 
 _YEARS = {"since": "From", "until": "Until"}
 FORMS = {
@@ -63,14 +62,14 @@ _LIST_HELP = {
 }
 
 
-def form_of(command: Command, flag_of: Callable[[str], str]) -> dict[str, Any]:
-    tab, purpose, main = FORMS[command.name]
+def form_of(command: str) -> dict[str, Any]:
+    tab, purpose, main = FORMS[command]
     options = offered(command)
     names = [name for name in {**main, **_LABELS, **options} if name in options]
     fields = [_field(options[name], main) | {"flag": flag_of(name)} for name in names]
-    if command.name == "discover":  # Its targets follow an optional argument, yet are needed.
+    if command == "discover":  # Its targets follow an optional argument, yet are needed.
         fields[names.index("targets")]["required"] = True
-    return {"command": command.name, "tab": tab, "purpose": purpose, "fields": fields}
+    return {"command": command, "tab": tab, "purpose": purpose, "fields": fields}
 
 
 def _field(option: Declared, main: dict[str, str]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from starlette.requests import ClientDisconnect, Request
 
 from litrank.base.progress import watching
-from litrank.web.service import MOST_BYTES, Refusal
+from litrank.web.limits import MOST_BYTES, Refusal
 
 Answer = TypeVar("Answer")
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import uvicorn
 
 from litrank.base.errors import UsageError
+from litrank.open_index.opened import Opened
 from litrank.web.answers import Answering
 from litrank.web.app import LANES, application
 from litrank.web.guard import is_loopback
 from litrank.web.lanes import Lane
-from litrank.web.service import Service
 from litrank.web.uploads import Uploads
 
 _MOST_CONNECTIONS = 500
@@ -35,7 +35,7 @@ class Listening(NamedTuple):
 
 
 @contextmanager
-def listening(service: Service, host: str, port: int) -> Iterator[Listening]:
+def listening(index: Opened, host: str, port: int) -> Iterator[Listening]:
     """A server whose socket already takes connections. It answers them once it is run."""
     with ExitStack() as stack:
         listener = stack.enter_context(_bound(host, port))
@@ -46,7 +46,7 @@ def listening(service: Service, host: str, port: int) -> Iterator[Listening]:
         for lane in lanes.values():
             stack.callback(lane.close)
         config = uvicorn.Config(
-            application(Answering(service, Uploads(Path(folder))), lanes, token),
+            application(Answering(index, Uploads(Path(folder))), lanes, token),
             log_level="warning",
             access_log=False,
             lifespan="off",

@@ -12,7 +12,7 @@ from pathlib import Path
 from isal import igzip
 
 from litrank.base.files import READ_ERRORS
-from litrank.web.service import MOST_BYTES, MOST_TERMS, Refusal
+from litrank.web.limits import MOST_BYTES, MOST_TERMS, Refusal
 
 MOST_KEPT_BYTES = 200_000_000
 MOST_KEPT_FILES = 1_000

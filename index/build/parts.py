@@ -10,28 +10,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.base.errors import DataError
 from litrank.base.files import partial_path
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.workspace import Workspace
-from litrank.indexing.lucene import jvm as java
-from litrank.indexing.lucene.jvm import lucene, open_directory, open_reader, using_lucene
 from litrank.indexing.lucene.schema import DocumentWriter
-from litrank.indexing.lucene.segments import segments_of
-from litrank.indexing.word_filter import FilterWriter
+from litrank.indexing.lucene.writing import writing_part
 from litrank.ingesting.corpus.document import Document
 from litrank.ingesting.corpus.records import CorpusReader
 from litrank.ingesting.corpus.resolve import merge
-from litrank.terms.text.tokens import MAX_TOKEN_BYTES
 
-RESUME = "finished work is kept, so mend that and run the same command again"
 TICK_RECORDS = 500
 
 _PART_BYTES = 1_500_000_000
 _LEAST_PART_BYTES = 20_000_000
 _BATCH_BYTES = 500_000  # This much stays in the processor's cache from one step to the next.
 _KEY_BYTES = 250  # So much of a line of the corpus is JSON's keys and signs, which cost little.
-_MOST_BUFFER = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -52,49 +45,22 @@ class Part:
         return self.path.with_suffix(".ticks")
 
     def build(self, *, brief: bool) -> None:
-        """`brief` says that the process ends too soon for Java's best compiler to pay off."""
         if self.path.exists():  # A cluster may run a task twice.
             return
-        buffer = min(_MOST_BUFFER, self.memory // 3)
-        heap = min(self.memory * 2 // 3, 4 << 30)
-        compiler = ["-XX:TieredStopAtLevel=1"] if brief else []
-        # Indexing reaches all over a large heap, where huge pages save a fifth of the time.
-        java.start(f"-Xmx{heap >> 20}m", "-XX:+UseTransparentHugePages", *compiler)
         partial = partial_path(self.workspace.staging)
         try:
-            with using_lucene(self.workspace.staging, RESUME):
-                self._write(partial, buffer)
+            size = int(self.plan["size"].sum())
+            with writing_part(partial, size, self.memory, brief=brief) as writer:
+                self._add_papers(writer)
             if not self.path.exists():
                 partial.rename(self.path)
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
-    def _write(self, path: Path, buffer: int) -> None:
-        config = lucene("index.IndexWriterConfig")(
-            lucene("analysis.core.WhitespaceAnalyzer")(MAX_TOKEN_BYTES + 1)
-        )
-        # One large buffer gives one large segment, with no merging to pay for.
-        config.setRAMBufferSizeMB(buffer / (1 << 20))
-        config.setMergePolicy(lucene("index.NoMergePolicy").INSTANCE)
-        config.setUseCompoundFile(False)
-        writer = lucene("index.IndexWriter")(open_directory(path), config)
-        try:
-            words = FilterWriter(int(self.plan["size"].sum()))
-            with without_garbage_collection():
-                papers = self._add_papers(DocumentWriter(writer, words))
-            writer.commit()
-            reader = open_reader(open_directory(path))
-            words.write(path, [segment.id for segment in segments_of(reader)])
-            reader.close()
-            if writer.getDocStats().numDocs != papers:
-                raise DataError(f"{path}: Lucene did not keep all {papers:,} documents; {RESUME}")
-        finally:
-            writer.rollback()
-
-    def _add_papers(self, writer: DocumentWriter) -> int:
+    @without_garbage_collection()
+    def _add_papers(self, writer: DocumentWriter) -> None:
         read, files = CorpusReader(self.workspace).read, self.files
         batches = max(1, int(self.plan["size"].sum()) // _BATCH_BYTES)
-        added = 0
         with self.ticks.open("wb", buffering=0) as ticks:
             for batch in _divided(self.plan, batches):
                 records: dict[int, list[Document]] = {}
@@ -108,9 +74,7 @@ class Part:
                         places.append(f"{paper} {files[file]} {row}")
                 documents = list(starmap(merge, records.items()))
                 writer.add(documents, list(records), places)
-                added += len(documents)
-                ticks.write(b"." * (added // TICK_RECORDS - ticks.tell()))
-        return added
+                ticks.write(b"." * (writer.added // TICK_RECORDS - ticks.tell()))
 
 
 def split_into_parts(

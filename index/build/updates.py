@@ -8,19 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from litrank.base.cache import drop_other_segments
 from litrank.base.errors import DataError, abridged, notice
-from litrank.base.files import delete, partial_path, write_atomically
+from litrank.base.files import delete, partial_path
 from litrank.base.progress import progress_bar
 from litrank.base.workers import Workers
 from litrank.base.workspace import Workspace
-from litrank.indexing.build.parts import RESUME, TICK_RECORDS, Part, split_into_parts
-from litrank.indexing.lucene.commits import INPUTS_KEY, Input, is_published, open_commit
-from litrank.indexing.lucene.jvm import Java, java, lucene, open_directory, using_lucene
-from litrank.indexing.lucene.segments import segments_of
+from litrank.indexing.build.parts import TICK_RECORDS, Part, split_into_parts
+from litrank.indexing.lucene.commits import Input, is_published, open_commit
+from litrank.indexing.lucene.writing import prepare_to_publish, publish
 from litrank.indexing.word_filter import ENDING as FILTER
 from litrank.ingesting.corpus.catalog import ENDING, Manifest, current_manifests
 from litrank.ingesting.corpus.changes import Summary, find_changes
@@ -31,8 +29,6 @@ from litrank.ingesting.corpus.resolve import PLAN, Plan
 # Index bytes for each byte of JSONL, with the staged copy.
 _DISK_RATIO = 0.6
 _SMALL_BYTES = 100_000_000
-_REMOVALS_AT_ONCE = 100_000
-_LARGEST_MERGE = 256 << 20
 _PART_FILE = re.compile(r"[0-9a-f]{32}(\.\w+)?")
 
 
@@ -68,15 +64,14 @@ def update_index(workspace: Workspace, workers: Workers, *, rebuild: bool) -> in
         _publish(workspace, parts, remove, manifests, workers.memory, replace=is_whole)
     _clear_staging(workspace)
     delete_unused(workspace, files)
-    with open_commit(workspace) as commit, using_lucene(workspace.index, RESUME):
-        segments = [segment.id for segment in segments_of(commit.reader)]
+    with open_commit(workspace) as commit:
+        segments = [segment.id for segment in commit.segments]
         drop_other_segments(workspace, segments)
         for path in workspace.index.glob(f"*{FILTER}"):
             if path.stem not in segments:
                 path.unlink()
-        documents = int(commit.reader.numDocs())
     notice(str(summary))
-    return documents
+    return commit.documents
 
 
 def _indexed_files(workspace: Workspace, current: set[str]) -> list[str]:
@@ -118,8 +113,7 @@ def _build_parts(workspace: Workspace, staged: Sequence[_Staged], workers: Worke
             bar.update(sum(map(_records_done, missing)) - bar.n)
             unfinished -= len(finished)
             if unfinished < workers.count:  # An idle core starts the Java that will publish.
-                with using_lucene(workspace.index, RESUME):
-                    lucene("index.IndexWriter")
+                prepare_to_publish(workspace.index)
 
 
 def _records_done(staged: _Staged) -> int:
@@ -143,48 +137,8 @@ def _publish(
     inputs = [
         Input(m.source.file_name, m.md5, m.documents, m.name, m.source.layout) for m in manifests
     ]
-    with using_lucene(workspace.index, RESUME):
-        config = _config(memory, replace=replace)
-        writer = lucene("index.IndexWriter")(open_directory(workspace.index), config)
-        try:
-            for start in range(0, len(remove), _REMOVALS_AT_ONCE):
-                keys = remove[start : start + _REMOVALS_AT_ONCE].tolist()
-                writer.deleteDocuments(
-                    lucene("document.LongPoint").newSetQuery(
-                        "paper",
-                        *keys,
-                        signature="(Ljava/lang/String;[J)Lorg/apache/lucene/search/Query;",
-                    )
-                )
-            if parts:
-                writer.addIndexes(*(open_directory(part.path) for part in parts))
-            for path in (path for part in parts for path in part.path.glob(f"*{FILTER}")):
-                with write_atomically(workspace.index / path.name) as stream:
-                    stream.write(path.read_bytes())
-            writer.maybeMerge()
-            data = java("java.util.HashMap")()
-            data.put(INPUTS_KEY, msgspec.json.encode(inputs).decode())
-            writer.setLiveCommitData(data.entrySet())
-            writer.commit()
-        finally:
-            writer.rollback()
-
-
-def _config(memory: int, *, replace: bool) -> Java:
-    # Lucene leaves alone the segments that are over half this limit. A worker's full buffer gives
-    # one of about a fifth of its memory, so those of a bulk build are never merged again.
-    limit = min(_LARGEST_MERGE, memory * 3 // 10)
-    policy = lucene("index.TieredMergePolicy")()
-    policy.setMaxMergedSegmentMB(limit / (1 << 20))
-    policy.setSegmentsPerTier(2.0)
-    policy.setNoCFSRatio(0.0)
-    config = lucene("index.IndexWriterConfig")()
-    # Merging takes one thread, for which a first build would leave all other cores waiting.
-    config.setMergePolicy(lucene("index.NoMergePolicy").INSTANCE if replace else policy)
-    config.setMergeScheduler(lucene("index.SerialMergeScheduler")())
-    modes = lucene("index.IndexWriterConfig$OpenMode")
-    config.setOpenMode(modes.CREATE if replace else modes.APPEND)
-    return config
+    paths = [part.path for part in parts]
+    publish(workspace.index, paths, remove, inputs, memory, replace=replace)
 
 
 def _is_readable(workspace: Workspace) -> bool:

@@ -2,9 +2,10 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import msgspec
 
@@ -12,12 +13,11 @@ from litrank.base.errors import DataError
 from litrank.base.files import write_atomically
 from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.jvm import Java, lucene, open_directory, open_reader, using_lucene
+from litrank.indexing.lucene.packing import Lookup, MatchPacker, pack_deleted, pack_order
+from litrank.indexing.lucene.segments import Segment, run_jobs, segments_of
 from litrank.ingesting.corpus.leases import leasing
 from litrank.ingesting.readers.corpus_columns import CorpusLayout
 
-REBUILD = (
-    "if the index is damaged, `litrank index` with `rebuild=True` makes it again from the corpus"
-)
 INPUTS_KEY = "litrank.inputs"
 
 
@@ -31,10 +31,39 @@ class Input(msgspec.Struct, frozen=True):
     layout: CorpusLayout | None
 
 
-@dataclass(frozen=True)
 class Commit:
-    reader: Java
-    inputs: list[Input]
+    """What can be read from one commit. Threads may share it."""
+
+    def __init__(self, index: Path, reader: Java) -> None:
+        self.index = index
+        self.reader = reader
+        with using_lucene(index):
+            inputs = reader.getSegmentInfos().getUserData().get(INPUTS_KEY)
+            self.inputs = msgspec.json.decode(inputs, type=list[Input])
+            self.segments = segments_of(reader)
+            self.documents = int(reader.numDocs())
+            self._packer = MatchPacker(reader)
+
+    def matches(
+        self, searches: Iterable[tuple[Segment, Lookup, Sequence[str]]], *, brief: bool
+    ) -> Iterator[bytes]:
+        """For each search, the packed sets of its texts."""
+        pack = partial(self._packer.pack, brief=brief)
+        jobs = (partial(pack, segment.context, *rest) for segment, *rest in searches)
+        return run_jobs(self.index, jobs)
+
+    def deleted(self, segments: Iterable[Segment]) -> Iterator[bytes]:
+        """For each segment, the packed set of its deleted documents."""
+        return run_jobs(self.index, (partial(pack_deleted, each.context) for each in segments))
+
+    def orders(self, segments: Iterable[Segment]) -> Iterator[bytes]:
+        """For each segment, its documents' numbers from the field `order`."""
+        return run_jobs(self.index, (partial(pack_order, each.context) for each in segments))
+
+    def places(self, numbers: Iterable[int]) -> list[str]:
+        with using_lucene(self.index):
+            stored = self.reader.storedFields()
+            return [stored.document(number).get("places") for number in numbers]
 
 
 def is_published(workspace: Workspace) -> bool:
@@ -80,13 +109,11 @@ def _require_rights(workspace: Workspace) -> None:
 def _newest(workspace: Workspace) -> Iterator[Commit]:
     with ExitStack() as stack:
         try:
-            with using_lucene(workspace.index, REBUILD):
+            with using_lucene(workspace.index):
                 directory = open_directory(workspace.index)
                 reader = open_reader(directory)
                 stack.callback(_close, workspace, reader)
-                segments = reader.getSegmentInfos()
-                _verify(workspace, directory, segments.files(True).toArray())
-                inputs = segments.getUserData().get(INPUTS_KEY)
+                _verify(workspace, directory, reader.getSegmentInfos().files(True).toArray())
         except DataError as error:
             _require_rights(workspace)
             if os.strerror(errno.EMFILE) in str(error):
@@ -94,16 +121,16 @@ def _newest(workspace: Workspace) -> Iterator[Commit]:
                     f"{workspace.index}: too many open files; raise the limit with `ulimit -n`"
                 ) from None
             raise
-        yield Commit(reader, msgspec.json.decode(inputs, type=list[Input]))
+        yield Commit(workspace.index, reader)
 
 
 def _is_newest(workspace: Workspace, commit: Commit) -> bool:
-    with using_lucene(workspace.index, REBUILD):
+    with using_lucene(workspace.index):
         return bool(commit.reader.isCurrent())
 
 
 def _close(workspace: Workspace, reader: Java) -> None:
-    with using_lucene(workspace.index, REBUILD):
+    with using_lucene(workspace.index):
         reader.close()
 
 

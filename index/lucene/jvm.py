@@ -16,6 +16,9 @@ from litrank.base.workers import machine_memory
 Java = Any
 
 LUCENE = "org.apache.lucene"
+REBUILD = (
+    "if the index is damaged, `litrank index` with `rebuild=True` makes it again from the corpus"
+)
 
 CLASS_ARCHIVE = Path(sys.prefix, "share", "litrank", "classes.jsa")
 """Java's counterpart of compiled bytecode. Java passes over one that is missing or out of date."""
@@ -108,7 +111,7 @@ def _require_lucene() -> None:
     except JavaException:
         raise UsageError(
             "Java was started in this process without Lucene; call "
-            "litrank.indexing.lucene.jvm.start() before anything imports jnius"
+            "litrank.start_java() before anything imports jnius"
         ) from None
 
 
@@ -180,7 +183,7 @@ def open_reader(directory: Java) -> Java:
 
 
 @contextmanager
-def using_lucene(path: Path, remedy: str) -> Iterator[None]:
+def using_lucene(path: Path, remedy: str = REBUILD) -> Iterator[None]:
     """Take this thread's turn with Java, and turn what Java throws into one line."""
     start()
     from jnius import JavaException

@@ -8,6 +8,7 @@ in plain Python, as their specification.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal, NamedTuple
 
 from litrank.indexing.lucene.handles import (
     bound,
@@ -22,10 +23,16 @@ from litrank.indexing.lucene.handles import (
     unless_null,
 )
 from litrank.indexing.lucene.jvm import LUCENE, Java, class_of, java, java_texts, lucene
-from litrank.indexing.search.lookups import Lookup
 from litrank.terms.text.tokens import MAX_TOKEN_BYTES
 
 NO_RANK_TABLE = -1
+
+
+class Lookup(NamedTuple):
+    """How texts are looked up in a Lucene field: as terms, as phrases, or in Lucene's syntax."""
+
+    kind: Literal["term", "phrase", "query"]
+    field: str
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ class DocumentWriter:
     """
 
     def __init__(self, writer: Java, words: FilterWriter) -> None:
+        self.added = 0
         self._words = words
         positions = "DOCS_AND_FREQS_AND_POSITIONS"
         texts = [
@@ -94,6 +95,7 @@ class DocumentWriter:
         arguments = java("java.util.ArrayList")()
         arguments.add(text.lines().toList().iterator())
         self._add_all.invokeWithArguments(arguments)
+        self.added += len(documents)
 
 
 def _order(document: Document, paper: int) -> int:

@@ -8,7 +8,6 @@ from itertools import islice
 from os import cpu_count
 from pathlib import Path
 
-from litrank.indexing.lucene.commits import REBUILD
 from litrank.indexing.lucene.jvm import Java, using_lucene
 from litrank.indexing.lucene.packing import Job
 
@@ -46,13 +45,13 @@ def run_jobs(index: Path, starters: Iterable[Callable[[], Job]]) -> Iterator[byt
     running: deque[Job] = deque()
     while True:
         for start in islice(waiting, _JOBS_AHEAD - len(running)):
-            with using_lucene(index, REBUILD):
+            with using_lucene(index):
                 running.append(start())
         if not running:
             return
         job, began = running.popleft(), time.monotonic()
         while True:
-            with using_lucene(index, REBUILD):
+            with using_lucene(index):
                 if job.future.isDone():
                     result = job.result()
                     break

@@ -1,17 +1,15 @@
 """What is known of every document without reading it: its date, its order, and its deletion."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base.cache import SEGMENTS, Cache
-from litrank.indexing.lucene.jvm import Java
-from litrank.indexing.lucene.packing import Job, pack_deleted, pack_order
+from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.lucene.schema import DATE_SHIFT, UNDATED
-from litrank.indexing.lucene.segments import Segment, run_jobs
+from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.lucene.unpacking import PackedSets
 from litrank.indexing.sets import Mask, Positions
 
@@ -19,9 +17,9 @@ _DATES, _ORDER = "dates.column", "order.column"
 
 
 class Columns:
-    def __init__(self, index: Path, segments: Sequence[Segment], cache: Cache) -> None:
-        self._index = index
-        self._segments = segments
+    def __init__(self, commit: Commit, cache: Cache) -> None:
+        self._commit = commit
+        self._segments = segments = commit.segments
         self._cache = cache
         self.size = segments[-1].span.stop if segments else 0
         """One more than the highest document number."""
@@ -31,7 +29,7 @@ class Columns:
         """The documents that were not deleted or replaced."""
         live = np.ones(self.size, bool)
         names = {each: f"{each.deletions}.deleted" for each in self._segments if each.deletions}
-        for segment, packed in self._of_segments(names, pack_deleted):
+        for segment, packed in self._of_segments(names, self._commit.deleted):
             deleted = PackedSets([(1, bytes(packed))]).take(np.arange(1)).documents
             live[segment.span][deleted] = False
         return live
@@ -80,16 +78,17 @@ class Columns:
         return np.concatenate(numbers)[np.argsort(np.concatenate(keys), kind="stable")[:limit]]
 
     def _orders(self, segments: Iterable[Segment]) -> Iterator[tuple[Segment, NDArray[np.int64]]]:
-        for segment, column in self._of_segments(dict.fromkeys(segments, _ORDER), pack_order):
+        for segment, column in self._of_segments(
+            dict.fromkeys(segments, _ORDER), self._commit.orders
+        ):
             yield segment, np.frombuffer(column, "<i8")
 
     def _of_segments(
-        self, names: dict[Segment, str], pack: Callable[[Java], Job]
+        self, names: dict[Segment, str], pack: Callable[[list[Segment]], Iterator[bytes]]
     ) -> Iterator[tuple[Segment, bytes | memoryview]]:
         """What a loop gives for each segment, from the cache where it is there."""
         kept = {each: self._cache.read(_entry(each, name)) for each, name in names.items()}
-        starters = [partial(pack, each.context) for each in kept if kept[each] is None]
-        results = run_jobs(self._index, starters)
+        results = pack([each for each in kept if kept[each] is None])
         for segment, value in kept.items():
             if value is None:
                 self._cache.write(_entry(segment, names[segment]), packed := next(results))

@@ -4,8 +4,7 @@ import numpy as np
 
 from litrank.base.progress import in_steps
 from litrank.base.workspace import Workspace
-from litrank.indexing.lucene.commits import REBUILD
-from litrank.indexing.lucene.jvm import Java, using_lucene
+from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.sets import Positions
 from litrank.ingesting.corpus.document import Document
 from litrank.ingesting.corpus.records import CorpusReader, Place
@@ -17,9 +16,8 @@ _DOCUMENTS_A_TURN = 200
 class DocumentReader:
     """The documents of one commit of the index. Threads may share it."""
 
-    def __init__(self, workspace: Workspace, reader: Java) -> None:
-        self._index = workspace.index
-        self._reader = reader
+    def __init__(self, workspace: Workspace, commit: Commit) -> None:
+        self._commit = commit
         self._corpus = CorpusReader(workspace)
 
     def read(self, numbers: Positions) -> list[Document]:
@@ -28,9 +26,7 @@ class DocumentReader:
         starts = range(0, len(ordered), _DOCUMENTS_A_TURN)
         for start in in_steps(starts, len(starts), "read"):
             turn = ordered[start : start + _DOCUMENTS_A_TURN]
-            with using_lucene(self._index, REBUILD):
-                stored = self._reader.storedFields()
-                papers = [_parsed(stored.document(number).get("places")) for number in turn]
+            papers = list(map(_parsed, self._commit.places(turn)))
             records = self._corpus.read_scattered(each for _, places in papers for each in places)
             for number, (paper, places) in zip(turn, papers, strict=True):
                 documents[number] = merge(paper, [records[place] for place in places])

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from litrank.base.fields import CONTENT_FIELDS
+from litrank.indexing.lucene.packing import Lookup
 from litrank.indexing.lucene.schema import SECTION_MARKS
 from litrank.indexing.sets import Mask, Positions
 from litrank.indexing.word_filter import Cells, Sought
@@ -17,13 +18,6 @@ from litrank.terms.text.symbols import tag_ending
 _ANY_NUMBER = 1 << 30
 _FEW_PHRASES, _FEW_TAGS = 50, 2_000
 """So few are quicker to search for than to filter."""
-
-
-class Lookup(NamedTuple):
-    """How texts are looked up in a Lucene field: as terms, as phrases, or in Lucene's syntax."""
-
-    kind: Literal["term", "phrase", "query"]
-    field: str
 
 
 class Request(NamedTuple):

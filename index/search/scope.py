@@ -7,6 +7,7 @@ import numpy as np
 
 from litrank.base.fields import CONTENT_FIELDS, KINDS
 from litrank.base.periods import date_number, first_day, last_day
+from litrank.base.question import Documents
 from litrank.indexing.lucene.schema import UNDATED
 from litrank.indexing.search.searcher import Block, Searcher
 from litrank.indexing.sets import Counts, Mask
@@ -93,6 +94,14 @@ class Scope:
 
 def whole_index(searcher: Searcher, fields: tuple[str, ...] = CONTENT_FIELDS) -> Scope:
     return Scope(searcher, fields, searcher.columns.live)
+
+
+def filtered(searcher: Searcher, selection: Documents, within: Terms | None) -> Scope:
+    """The documents that pass a selection's filters, whatever their date."""
+    documents = whole_index(searcher, selection.fields)
+    for kind in selection.exclude:
+        documents = documents.where(~documents.of_kind(kind).mask)
+    return documents.matching(within.query(0)) if within else documents
 
 
 def _periods(day: str) -> tuple[str, str, str]:

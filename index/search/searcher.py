@@ -12,12 +12,11 @@ from litrank.base.cache import Cache
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.progress import in_steps
 from litrank.base.workspace import Workspace
-from litrank.indexing.lucene.commits import REBUILD, Commit
-from litrank.indexing.lucene.jvm import using_lucene
-from litrank.indexing.lucene.segments import Segment, segments_of
+from litrank.indexing.lucene.commits import Commit
+from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.columns import Columns
 from litrank.indexing.search.documents import DocumentReader
-from litrank.indexing.search.fetching import Fetcher
+from litrank.indexing.search.fetching import fetch
 from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets
 from litrank.indexing.search.weighing import Found, Mentions, combine
 from litrank.indexing.sets import DocumentSets, Positions, spans
@@ -47,11 +46,10 @@ class Searcher:
 
     def __init__(self, workspace: Workspace, commit: Commit, cache: Cache) -> None:
         self.inputs = commit.inputs
-        self._documents = DocumentReader(workspace, commit.reader)
-        with using_lucene(workspace.index, REBUILD):
-            self._segments = segments_of(commit.reader)
-        self.columns = Columns(workspace.index, self._segments, cache)
-        self._fetcher = Fetcher(workspace.index, commit.reader)
+        self._commit = commit
+        self._documents = DocumentReader(workspace, commit)
+        self._segments = commit.segments
+        self.columns = Columns(commit, cache)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
 
     def blocks(
@@ -101,7 +99,7 @@ class Searcher:
         is_thing = np.array([isinstance(query, Thing) for query in queries])
         if plain := [query for query in queries if isinstance(query, Thing)]:
             positions = np.flatnonzero(is_thing)
-            for segment, run, found in self._fetcher.fetch(plain, fields, segments):
+            for segment, run, found in fetch(self._commit, plain, fields, segments):
                 yield segment, positions[run], found
         if expressions := [query for query in queries if not isinstance(query, Thing)]:
             parts = list(

@@ -1,14 +1,13 @@
 """The only function that uses the network."""
 
-import os
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import urlsplit
 
-from litrank.api.declaring import WorkspaceOption, command
-from litrank.base.errors import DataError, UsageError
+from litrank.api import late
+from litrank.base.declaring import WorkspaceOption, command
 from litrank.base.options import Option, PathLike
-from litrank.ingesting.download.addresses import ADDRESSES, MIRROR_FOLDERS, VOCABULARIES
+from litrank.base.workspace import Workspace
+from litrank.ingesting.download.addresses import ADDRESSES, VOCABULARIES
 
 
 @command
@@ -35,56 +34,7 @@ def download(
 
     Returns the folder that holds the files. A later call fetches only what is new or changed.
     """
-    from litrank.base.workspace import Workspace
-    from litrank.ingesting.download import fetching, fixed_files, pmc, pubmed, vocabularies
-
-    _check_options(what, ids is not None, limit)
-    url = _address(what, mirror or os.environ.get("LITRANK_MIRROR"))
-    pmcids = [] if ids is None else pmc.read_pmcids(Path(ids).expanduser())
-    if to is not None:
-        folder = Path(to).expanduser()
-    else:
-        folder = (
-            Workspace.at(workspace).vocabularies if what in VOCABULARIES else Path("data", what)
-        )
-    try:
-        with fetching.open_source(url, folder) as source:
-            if what == "pubmed":
-                pubmed.download_pubmed(source, limit)
-            elif what == "pmc":
-                pmc.download_pmc(source, pmcids[:limit])
-            elif what in VOCABULARIES:
-                vocabularies.download_vocabulary(source, what)
-            elif what == "go":
-                fixed_files.download_go(source)
-            else:
-                fixed_files.download_lists(source)
-    except OSError as error:
-        raise DataError(
-            f"{folder}: cannot download to it ({error.strerror or error}); "
-            "mend that, or choose another folder with `to=`"
-        ) from None
+    folder = Workspace.at(workspace).vocabularies if what in VOCABULARIES else Path("data", what)
+    folder = folder if to is None else Path(to).expanduser()
+    late.sources.download(what, folder, None if ids is None else Path(ids), limit, mirror)
     return folder
-
-
-def _check_options(what: str, has_ids: bool, limit: int | None) -> None:
-    if what not in ADDRESSES:
-        raise UsageError(f"cannot download {what!r}; choose one of {', '.join(ADDRESSES)}")
-    if what == "pmc" and not has_ids:
-        raise UsageError("pmc needs `ids=`, a file of PMCIDs; for all of PMC see docs/downloads.md")
-    if what != "pmc" and has_ids:
-        raise UsageError("`ids=` applies only to pmc; leave it out")
-    if limit is not None and (limit < 1 or what not in ("pubmed", "pmc")):
-        raise UsageError("`limit=` must be 1 or more, and applies only to pubmed and pmc")
-
-
-def _address(what: str, mirror: str | None) -> str:
-    if not mirror:
-        return ADDRESSES[what]
-    try:
-        parts = urlsplit(mirror)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return f"{mirror.rstrip('/')}/{MIRROR_FOLDERS[what]}"
-    except ValueError:
-        pass
-    raise UsageError(f"the mirror {mirror!r} is not a web address; write it as https://HOST/PATH")

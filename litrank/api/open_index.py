@@ -1,13 +1,35 @@
 """The open index, and the module's functions on top of it."""
 
 import inspect
-import weakref
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Self
 
-from litrank.api import experiments, linking, querying, ranking
-from litrank.api.declaring import Result, WorkspaceOption, command, describe, options_of, summary_of
+from litrank.api import late, linking, querying, ranking, reproducing
+from litrank.base.declaring import (
+    Result,
+    WorkspaceOption,
+    command,
+    describe,
+    options_of,
+    summary_of,
+)
+
+QUESTIONS: dict[str, Callable[..., Any]] = {
+    "info": querying.info,
+    "count": querying.count,
+    **reproducing.REPLAYABLE,
+    "reproduce": reproducing.reproduce,
+}
+"""The commands that ask an open index. Each takes its `Opened` first."""
+
+
+def _method(question: Callable[..., Result]) -> Callable[..., Result]:
+    @wraps(question)
+    def method(index: "OpenIndex", *arguments: Any, **keywords: Any) -> Result:
+        return question(index.opened, *arguments, **keywords)
+
+    return method
 
 
 class OpenIndex:
@@ -17,34 +39,22 @@ class OpenIndex:
     question sees the newest build. Threads may share it.
     """
 
-    info = querying.info
-    count = querying.count
-    evidence = querying.evidence
-    check = querying.check
-    rank = ranking.rank
-    timeline = ranking.timeline
-    discover = ranking.discover
-    reproduce = experiments.reproduce
-    link = linking.link
+    info = _method(querying.info)
+    count = _method(querying.count)
+    evidence = _method(querying.evidence)
+    check = _method(querying.check)
+    rank = _method(ranking.rank)
+    timeline = _method(ranking.timeline)
+    discover = _method(ranking.discover)
+    reproduce = _method(reproducing.reproduce)
+    link = _method(linking.link)
 
     def __init__(self, workspace: WorkspaceOption = None) -> None:
-        from litrank.base.cache import Cache
-        from litrank.base.workspace import Workspace
-        from litrank.indexing.search.newest_commit import NewestCommit
-        from litrank.open_index.list_cache import KeptLists
-
-        self.workspace = Workspace.at(workspace)
-        self.cache = Cache(self.workspace)
-        self.commits = NewestCommit(self.workspace, self.cache)
-        self.lists = KeptLists(self.workspace, self.cache)
-        # Left to itself, an index that is never closed would call Java after Python's shutdown.
-        weakref.finalize(self, self.commits.close)
+        self.opened = late.opened.Opened(workspace)
 
     def close(self) -> None:
         """Free the index's files and memory. Questions that are running finish first."""
-        self.commits.close()
-        self.lists.clear()
-        self.cache.clear_memory()
+        self.opened.close()
 
     def __enter__(self) -> Self:
         return self
@@ -53,15 +63,20 @@ class OpenIndex:
         self.close()
 
     def __repr__(self) -> str:
-        return f"litrank.open({str(self.workspace.root)!r})"
+        return f"litrank.open({str(self.opened.workspace.root)!r})"
 
 
 @command
 def open(workspace: WorkspaceOption = None) -> OpenIndex:
     """Open a workspace for many questions: `with litrank.open() as index: index.rank(...)`."""
     index = OpenIndex(workspace)
-    with index.commits.searcher():  # A missing or damaged index fails here, and not later.
+    with index.opened.commits.searcher():  # A missing or damaged index fails here, and not later.
         return index
+
+
+def start_java() -> None:
+    """Start Java as litrank needs it. Call this first if you also use pyserini or pyjnius."""
+    late.jvm.start()
 
 
 def on_workspace(method: Callable[..., Result]) -> Callable[..., Result]:

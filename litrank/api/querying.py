@@ -1,60 +1,37 @@
 """Looking into the index: its contents, one count, the papers behind it, and a list's faults."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from litrank.api.declaring import TERM_HELP, ColumnOption, command
+from litrank.api import late
+from litrank.base.declaring import TERM_HELP, ColumnOption, command
 from litrank.base.errors import UsageError
 from litrank.base.options import Option, TermSource, at_least_one
 from litrank.base.question import Order, Selection
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from litrank.api.open_index import OpenIndex
-
 
 @command
-def info(index: "OpenIndex") -> dict[str, Any]:
+def info(index: "late.opened.Opened") -> dict[str, Any]:
     """Show the documents, years, inputs and sizes of a workspace."""
-    import msgspec
 
-    from litrank.base.fields import KINDS
-    from litrank.base.workspace import FORMAT
-    from litrank.indexing.search.scope import whole_index
-
-    with index.commits.searcher() as searcher:
-        documents = whole_index(searcher)
-        years = documents.years()
-        return {
-            "workspace": str(index.workspace.root),
-            "format": FORMAT,
-            "documents": documents.total,
-            "first_year": years[0] if years else None,
-            "last_year": years[-1] if years else None,
-            "undated": documents.undated().total,
-            **{kind: documents.of_kind(kind).total for kind in KINDS},
-            **{f"{folder.name}_bytes": size for folder, size in index.workspace.sizes().items()},
-            "inputs": msgspec.to_builtins(searcher.inputs),
-        }
+    return index.facts()
 
 
 @command
 def count(
-    index: "OpenIndex",
+    index: "late.opened.Opened",
     term: Annotated[str, Option(TERM_HELP, argument=True)],
     *,
     selection: Selection,
 ) -> int:
     """Count the documents that match a term."""
-    from litrank.open_index.inquiry import ask
 
-    with ask(index, "count", selection) as inquiry:
+    with late.inquiry.ask(index, "count", selection, with_table=False) as inquiry:
         return int(inquiry.scope.counts(inquiry.term("term", term))[0])
 
 
 @command
 def evidence(
-    index: "OpenIndex",
+    index: "late.opened.Opened",
     target: Annotated[str, Option(TERM_HELP, argument=True)],
     key_phrase: Annotated[
         str | None, Option("Without it, all papers of the target are listed.", argument=True)
@@ -74,14 +51,12 @@ def evidence(
         int | None, Option("Keep only the first N papers.", "N", read=at_least_one)
     ] = None,
     selection: Selection,
-) -> "pd.DataFrame":
+) -> "late.DataFrame":
     """List the papers behind a count, with the sentences that match."""
-    from litrank.open_index.inquiry import ask
-    from litrank.ranking.evidence import evidence_of_path, evidence_table
 
     if via is not None and key_phrase is None:
         raise UsageError("`via=` lies between two terms; give the target and the key phrase")
-    with ask(index, "evidence", selection) as inquiry:
+    with late.inquiry.ask(index, "evidence", selection) as inquiry:
         if targets is None:
             queries = [inquiry.term("target", target).query(0)]
         else:
@@ -90,32 +65,26 @@ def evidence(
         if key_phrase is not None:
             queries.append(inquiry.term("key_phrase", key_phrase).query(0))
         if via is None:
-            table = evidence_table(inquiry.scope, queries, top, order)
+            table = late.evidence.evidence_table(inquiry.scope, queries, top, order)
         else:
             path = queries[1], inquiry.term("via", via).query(0), queries[0]
-            table = evidence_of_path(inquiry.scope, path, top, order)
+            table = late.evidence.evidence_of_path(inquiry.scope, path, top, order)
         return inquiry.result(table, top=top, order=order)
 
 
 @command
 def check(
-    index: "OpenIndex",
+    index: "late.opened.Opened",
     terms: Annotated[TermSource, Option("A term list, or - for standard input.", "FILE", True)],
     *,
     key_phrase: Annotated[str | None, Option("Flag the names that contain this.", "TERM")] = None,
     column: ColumnOption = None,
     selection: Selection,
-) -> "pd.DataFrame":
+) -> "late.DataFrame":
     """Show how each name of a list is matched, how often, and what looks wrong."""
-    from litrank.open_index.inquiry import ask
 
-    with ask(index, "check", selection) as inquiry:
+    with late.inquiry.ask(index, "check", selection) as inquiry:
         parsed = inquiry.parsed_list("targets", terms, column)
         key = None if key_phrase is None else inquiry.term("key_phrase", key_phrase).query(0)
-        import pandas as pd
 
-        from litrank.ranking.checking import Finding, check_terms
-
-        findings = check_terms(inquiry.scope, parsed, key)
-        table = pd.DataFrame(findings, columns=Finding._fields)
-        return inquiry.result(table.astype({"hits": "Int64"}))
+        return inquiry.result(late.checking.check_table(inquiry.scope, parsed, key))

@@ -1,16 +1,12 @@
 """KinderMiner rankings: for one key phrase or many, year by year, and along A-B-C chains."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from litrank.api.declaring import TERM_HELP, ColumnOption, command
-from litrank.base.errors import UsageError, notice
+from litrank.api import late
+from litrank.base.declaring import TERM_HELP, ColumnOption, command
+from litrank.base.errors import UsageError
 from litrank.base.options import Option, TermSource, at_least_one
 from litrank.base.question import Question
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from litrank.api.open_index import OpenIndex
 
 _TARGETS = Option(
     "The terms to rank: a file, a vocabulary such as genes, or - for standard input.", "FILE"
@@ -23,7 +19,7 @@ def _column_of(what: str) -> Option:
 
 @command
 def rank(
-    index: "OpenIndex",
+    index: "late.opened.Opened",
     key_phrase: Annotated[str | None, Option(TERM_HELP, argument=True)] = None,
     targets: Annotated[
         TermSource | None,
@@ -38,46 +34,33 @@ def rank(
     ] = None,
     key_phrases_column: Annotated[str | int | None, _column_of("key phrases")] = None,
     question: Question,
-) -> "pd.DataFrame":
+) -> "late.DataFrame":
     """Rank targets by how strongly the literature ties them to a key phrase."""
-    from litrank.open_index.inquiry import ask
 
     if (key_phrase is None) == (key_phrases is None):
         raise UsageError("give either a key phrase or `key_phrases=`")
     if targets is None and (key_phrases is not None or column is not None):
         raise UsageError("`key_phrases=` and `column=` need a list; give `targets=`")
     question = question.with_sort(listed=targets is not None)
-    with ask(index, "rank", question) as inquiry:
+    with late.inquiry.ask(index, "rank", question) as inquiry:
         listed = None if targets is None else inquiry.parsed_list("targets", targets, column)
         if key_phrases is None:
             keys = inquiry.term("key_phrase", key_phrase or "")
         else:
             keys = inquiry.terms("key_phrases", key_phrases, key_phrases_column)
         terms = listed.terms if listed else inquiry.suggested("targets", keys)
-        import numpy as np
 
-        from litrank.open_index.advice import advise_on_hits
-        from litrank.ranking.kinderminer import rank_targets
-        from litrank.ranking.matched import add_matched_as, with_key_phrases
-        from litrank.ranking.rankings import add_own_columns, positions
-
-        ranking = rank_targets(inquiry.scope, terms, keys, question)
-        add_matched_as(
-            ranking, terms, positions(ranking, "key"), with_key_phrases(inquiry.scope, keys)
+        table = late.tables.ranking_table(
+            inquiry.scope, terms, keys, question, names_keys=key_phrases is not None
         )
-        if key_phrases is not None:
-            ranking["key_phrase"] = np.array(keys.names, object)[positions(ranking, "key")]
-        add_own_columns(ranking, terms)
         if listed:
-            advise_on_hits(inquiry, listed, ranking)
-        if ranking.empty and not question.all:
-            notice(f"no target passes p < {question.p_value:g}; `all=True` shows every count")
-        return inquiry.result(ranking)
+            inquiry.advise_on_hits(listed, table)
+        return inquiry.ranking(table)
 
 
 @command
 def timeline(
-    index: "OpenIndex",
+    index: "late.opened.Opened",
     key_phrase: Annotated[str, Option(TERM_HELP, argument=True)],
     targets: Annotated[TermSource, _TARGETS],
     *,
@@ -86,29 +69,20 @@ def timeline(
         int | None, Option("The first year to show. The default is the key phrase's first.", "YEAR")
     ] = None,
     question: Question,
-) -> "pd.DataFrame":
+) -> "late.DataFrame":
     """Show the ranking as it stood at the end of each year."""
-    from litrank.open_index.inquiry import ask
 
     question = question.with_sort(listed=True)
-    with ask(index, "timeline", question) as inquiry:
+    with late.inquiry.ask(index, "timeline", question) as inquiry:
         terms = inquiry.terms("targets", targets, column)
         key = inquiry.term("key_phrase", key_phrase)
-        if undated := inquiry.scope.undated().total:
-            notice(f"a timeline leaves out {undated:,} undated document(s)")
-        from litrank.ranking.rankings import add_own_columns
-        from litrank.ranking.timeline import rank_by_year
-
-        table = rank_by_year(inquiry.scope, terms, key, question, first_year)
-        add_own_columns(table, terms)
-        if table.empty:
-            notice("no year has a target to show; try `all=True`, or an earlier `first_year=`")
-        return inquiry.result(table, first_year=first_year)
+        table = late.timeline.rank_by_year(inquiry.scope, terms, key, question, first_year)
+        return inquiry.ranking(table, first_year=first_year)
 
 
 @command
 def discover(
-    index: "OpenIndex",
+    index: "late.opened.Opened",
     source: Annotated[str, Option(f"The term to start from. {TERM_HELP}", "A", argument=True)],
     via: Annotated[
         TermSource | None,
@@ -128,9 +102,8 @@ def discover(
         bool, Option("Also say which targets the papers after the window bore out (hindsight).")
     ] = False,
     question: Question,
-) -> "pd.DataFrame":
+) -> "late.DataFrame":
     """Find the targets (C) that are linked to a term (A) through other terms (B)."""
-    from litrank.open_index.inquiry import ask
 
     if check_later and not question.until:
         raise UsageError("`check_later=True` needs a cut-off; give `until=`")
@@ -139,7 +112,7 @@ def discover(
     if via is None and via_column is not None:
         raise UsageError("`via_column=` needs a list; give `via=`")
     question = question.with_sort(listed=via is not None)
-    with ask(index, "discover", question) as inquiry:
+    with late.inquiry.ask(index, "discover", question) as inquiry:
         listed = None if via is None else inquiry.terms("via", via, via_column)
         terms = inquiry.terms("targets", targets, column)
         key = inquiry.term("key_phrase", source)
@@ -148,12 +121,8 @@ def discover(
         if check_later and question.until:
             inquiry.use_hindsight("check_later", "the columns later_* and borne_out count papers")
             later = inquiry.at_any_date().after(question.until)
-        from litrank.ranking.discovery import Chain, discover_targets
-        from litrank.ranking.rankings import add_own_columns
-
-        chain = Chain(key, between, terms, top_via, novel, paths)
-        table = discover_targets(inquiry.scope, later, chain, question)
-        add_own_columns(table, terms)
-        return inquiry.result(
-            table, top_via=top_via, novel=novel, paths=paths, check_later=check_later
+        chain = late.discovery.Chain(key, between, terms, top_via, novel, paths)
+        table, vias = late.discovery.discover_targets(inquiry.scope, later, chain, question)
+        return inquiry.ranking(
+            table, vias, top_via=top_via, novel=novel, paths=paths, check_later=check_later
         )

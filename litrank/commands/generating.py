@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
-from litrank.api.declaring import options_of, summary_of
+from litrank.base.declaring import options_of, summary_of
 from litrank.base.flags import flag_of
 from litrank.base.options import Declared, parts_of
 
@@ -24,7 +24,7 @@ def generated(function: Command, run: Command) -> Command:
         given = {name: value for name, value in given.items() if value is not None}
         run(function, {name: given[name] for name in given if name not in own}, **_only(given, own))
 
-    call.__name__, call.__doc__ = function.__qualname__, summary_of(function).partition("\n\n")[0]
+    call.__name__, call.__doc__ = function.__name__, summary_of(function).partition("\n\n")[0]
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     vars(call)["__signature__"] = inspect.Signature(parameters)
     return call

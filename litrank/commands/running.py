@@ -8,11 +8,13 @@ from typing import Annotated, Any, Literal
 from typer import echo
 
 import litrank
-from litrank.api.declaring import command, options_of
-from litrank.api.experiments import experiments_of, file_to_replay
-from litrank.base.errors import abridged
+from litrank.api import late
+from litrank.api.reproducing import experiments_of, file_to_replay, replayed
+from litrank.base.declaring import command, options_of
+from litrank.base.errors import DataError, abridged, notice
 from litrank.base.options import Option
 from litrank.commands.generating import Command
+from litrank.report.destination import deliver
 from litrank.report.formats import Format, choose_format
 
 Arguments = Mapping[str, Any]
@@ -67,16 +69,24 @@ def write_table(
     """A wrong output is refused before the work."""
     path = None if output is None else Path(output).expanduser()
     if function is litrank.reproduce and (file := file_to_replay(arguments.get("configs", ()))):
-        from litrank.provenance.replay import write_replayed
-
-        with litrank.OpenIndex(arguments.get("workspace")) as index:
-            write_replayed(index, file, path, format)
-        return
-    chosen = choose_format(function.__qualname__, path, format, _input_files(function, arguments))
-    if function is litrank.link and chosen == "html":  # Its page needs more than the table.
-        function(**arguments, page=path or "-")
+        _write_replayed(file, arguments.get("workspace"), path, format)
     else:
+        choose_format(function.__name__, path, format, _input_files(function, arguments))
         litrank.save(function(**arguments), path, format=format)
+
+
+def _write_replayed(file: Path, folder: str | None, path: Path | None, format: str | None) -> None:
+    """Write a result again, by default in its own format. Then other bytes are an error."""
+    record = late.replay.read_record(file)
+    chosen = choose_format(record.question.command, path, format, [file], in_a_pipe=record.format)
+    with litrank.OpenIndex(folder) as index:
+        table, data, is_same, verdict = replayed(index.opened, record)
+        if chosen != record.format:
+            data = late.saving.as_bytes(index.opened, table, chosen)
+    deliver([data], path, table.attrs["provenance"], chosen)
+    if not is_same:
+        raise DataError(verdict)
+    notice(verdict)
 
 
 def _input_files(function: Command, arguments: Arguments) -> Iterable[str | Path]:

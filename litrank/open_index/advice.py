@@ -1,26 +1,24 @@
 """Notices about how a question's terms were matched. They name only what affects its answer."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from litrank.base.errors import abridged, notice
 from litrank.indexing.search.scope import Scope
 from litrank.terms.names.expressions import ends_in_sign
+from litrank.terms.names.known_symbols import may_be_prose
 from litrank.terms.names.parsed import ParsedList, Terms
 from litrank.terms.names.queries import Name, Query, Thing, things
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from litrank.open_index.inquiry import Inquiry
-
 _TOP_HITS = 20
 _MUCH_MORE, _LEAST_MORE = 1.25, 5
 
 
-def advise_on_typed(inquiry: "Inquiry", role: str, term: Terms) -> None:
-    text, count = term.names[0], int(inquiry.scope.counts(term)[0])
+def on_typed(scope: Scope, term: Terms) -> None:
+    text, count = term.names[0], int(scope.counts(term)[0])
     names = [
         name for thing in things(term.query(0), excluded=True) for name in thing.names[: thing.own]
     ]
@@ -29,13 +27,13 @@ def advise_on_typed(inquiry: "Inquiry", role: str, term: Terms) -> None:
         notice(f"{abridged(words)} counts only in capitals; for the word, write it in lower case")
     if not count:
         notice(f"{text!r} matches no document; check its spelling, the window and the filters")
-    selection = inquiry.selection
-    if role == "key_phrase" and not (selection.plurals or selection.literal):
-        wider = replace(selection, plurals=True, synonyms=None)
-        plural = inquiry.index.lists.typed(text, wider, inquiry.prepare, may_be_gene=False)
-        more = _count_with_plurals(inquiry.scope, term.query(0), plural.query(0), count)
-        if more >= max(_MUCH_MORE * count, count + _LEAST_MORE):
-            notice(f"{text!r} is in {count:,} documents, and in {more:,} with `plurals=True`")
+
+
+def on_plurals(scope: Scope, term: Terms, plural: Terms) -> None:
+    count = int(scope.counts(term)[0])
+    more = _count_with_plurals(scope, term.query(0), plural.query(0), count)
+    if more >= max(_MUCH_MORE * count, count + _LEAST_MORE):
+        notice(f"{term.names[0]!r} is in {count:,} documents, and in {more:,} with `plurals=True`")
 
 
 def _count_with_plurals(scope: Scope, given: Query, wider: Query, count: int) -> int:
@@ -48,12 +46,10 @@ def _count_with_plurals(scope: Scope, given: Query, wider: Query, count: int) ->
     return count + plural.total - int(plural.counts(Terms.searching([given]))[0])
 
 
-def advise_on_hits(inquiry: "Inquiry", parsed: ParsedList, ranking: "pd.DataFrame") -> None:
-    from litrank.ranking.checking import may_be_prose
-
+def on_hits(scope: Scope, parsed: ParsedList, ranking: "pd.DataFrame") -> None:
     hits = ranking[(ranking["rank"] <= _TOP_HITS) & (ranking["joint_count"] > 0)]
     names = list(dict.fromkeys(hits["target"].tolist()))
-    if not names and not inquiry.scope.counts(parsed.terms).any():
+    if not names and not scope.counts(parsed.terms).any():
         notice(
             "no name of the list matches any document; if it holds ids, such as Ensembl's, "
             "give their vocabulary: `synonyms=genes`"

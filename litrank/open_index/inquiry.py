@@ -9,33 +9,38 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from litrank import __version__
-from litrank.api.declaring import running_arguments
+from litrank.base.declaring import running_arguments
 from litrank.base.errors import UsageError, collecting_notices, notice
 from litrank.base.flags import with_flags
 from litrank.base.options import TermSource
 from litrank.base.question import Selection
-from litrank.base.stored_list import Held
-from litrank.base.turns import short_turns
+from litrank.base.stored_list import StoredList
+from litrank.base.version import VERSION
 from litrank.indexing.lucene.jvm import start_early
-from litrank.indexing.search.scope import Scope, whole_index
+from litrank.indexing.search.scope import Scope, filtered, whole_index
 from litrank.indexing.search.searcher import Searcher
-from litrank.open_index.advice import advise_on_typed
+from litrank.open_index import advice
+from litrank.open_index.opened import Opened
 from litrank.provenance.recipes import Recipe, read_and_pack, recipe_of
-from litrank.provenance.results import Asked, result
+from litrank.report.results import result
+from litrank.terms.files.entries import Entry
+from litrank.terms.files.term_lists import read_list
 from litrank.terms.names.parsed import ParsedList, Terms
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from litrank.api.open_index import OpenIndex
-    from litrank.terms.files.entries import Entry
+    from litrank.linking.linker import Linked
+    from litrank.ranking.result_papers import Asked
 
 
 @contextmanager
-def ask(index: "OpenIndex", command: str, selection: Selection) -> Iterator["Inquiry"]:
-    with short_turns(), collecting_notices() as notices, ExitStack() as resources:
-        inquiry = Inquiry(index, command, index.lists.with_pipe_read(selection), notices, resources)
+def ask(
+    index: Opened, command: str, selection: Selection, *, with_table: bool = True
+) -> Iterator["Inquiry"]:
+    with collecting_notices() as notices, ExitStack() as resources:
+        selection = index.lists.with_pipe_read(selection)
+        inquiry = Inquiry(index, command, selection, with_table, notices, resources)
         if selection.until:
             for name in ("mesh", "retracted"):
                 if name in selection.fields + selection.exclude:
@@ -45,15 +50,16 @@ def ask(index: "OpenIndex", command: str, selection: Selection) -> Iterator["Inq
 
 @dataclass
 class Inquiry:
-    index: "OpenIndex"
+    index: Opened
     command: str
     selection: Selection
+    _with_table: bool
     _notices: list[str]
     _resources: ExitStack
     record: dict[str, Any] = field(default_factory=dict)
     """What the provenance holds beyond the options: terms and lists by role, and findings."""
     _terms: dict[str, Terms] = field(default_factory=dict)
-    held: dict[str, Held] = field(default_factory=dict)
+    held: dict[str, StoredList] = field(default_factory=dict)
     """The lists and the ontology, by role, as a provenance file holds them."""
     _hindsight: list[str] = field(default_factory=list)
     _has_read_standard_input: bool = False
@@ -85,15 +91,18 @@ class Inquiry:
     def at_any_date(self) -> Scope:
         if (within := self.selection.within) is not None and "within" not in self._terms:
             self._terms["within"] = self._typed(within)
-        return filtered(self.searcher, self.selection, self._terms)
+        return filtered(self.searcher, self.selection, self._terms.get("within"))
 
     def term(self, role: str, text: str) -> Terms:
         """Parse a term that the user typed, and record it under its role."""
-        if self.command != "count":  # It alone makes no table.
-            self.prepare()
+        self.prepare()
         self.record[role] = text
         term = self._terms[role] = self._typed(text, may_be_gene=role in ("term", "target"))
-        advise_on_typed(self, role, term)
+        advice.on_typed(self.scope, term)
+        if role == "key_phrase" and not (self.selection.plurals or self.selection.literal):
+            wider = replace(self.selection, plurals=True, synonyms=None)
+            plural = self.index.lists.typed(text, wider, self.prepare, may_be_gene=False)
+            advice.on_plurals(self.scope, term, plural)
         return term
 
     def terms(self, role: str, source: TermSource, column: str | int | None) -> Terms:
@@ -123,10 +132,8 @@ class Inquiry:
         self.record[role] = {"suggested": True, "terms": len(terms)}
         return terms
 
-    def entries(self, role: str, source: TermSource, column: str | int | None) -> "list[Entry]":
+    def entries(self, role: str, source: TermSource, column: str | int | None) -> list[Entry]:
         """Read a list whose names are not searched for, and record it under its role."""
-        from litrank.terms.files.term_lists import read_list
-
         lists, read = self.index.lists, partial(read_list, column=column)
         with self.reading(role, source):
             located = lists.locate(source)
@@ -162,7 +169,8 @@ class Inquiry:
     def prepare(self) -> Scope:
         """Start what every table needs, while there is time to spare."""
         start_early()
-        import_module("pandas")
+        if self._with_table:
+            import_module("pandas")
         return self.scope
 
     def use_hindsight(self, name: str, what: str) -> None:
@@ -175,7 +183,7 @@ class Inquiry:
         if options["synonyms"] is not None:
             options["synonyms"] = self.index.lists.describe(options["synonyms"])
         return {
-            "version": __version__,
+            "version": VERSION,
             "command": self.command,
             "window": window,
             "options": as_json(options | own_options),
@@ -185,10 +193,25 @@ class Inquiry:
             "inputs": self.searcher.described_inputs,
         }
 
-    def result(self, table: "pd.DataFrame", **own_options: object) -> "pd.DataFrame":
+    def advise_on_hits(self, listed: ParsedList, ranking: "pd.DataFrame") -> None:
+        advice.on_hits(self.scope, listed, ranking)
+
+    def result(
+        self, table: "pd.DataFrame", asked: "Asked | Linked | None" = None, **own_options: object
+    ) -> "pd.DataFrame":
         """The table as the API returns it, with what produced it in `attrs["provenance"]`."""
-        asked = Asked(self.index.workspace.root, self.selection, self._terms)
-        return result(table, self.provenance(**own_options), {"": asked}, self._recipe())
+        record = self.provenance(**own_options)
+        return result(table, record, {"": asked} if asked else {}, self._recipe())
+
+    def ranking(
+        self, table: "pd.DataFrame", vias: list[list[int]] | None = None, **own_options: object
+    ) -> "pd.DataFrame":
+        """A result whose rows know their terms, by the table's index and by `vias`."""
+        from litrank.ranking.result_papers import Asked
+
+        rows = Asked.rows_of(table, vias)
+        asked = Asked(self.index.workspace.root, self.selection, self._terms, rows)
+        return self.result(table, asked, **own_options)
 
     def _recipe(self) -> Recipe:
         arguments = running_arguments()
@@ -211,14 +234,6 @@ class Inquiry:
                 f"the window leaves out {undated:,} undated document(s), and {vague:,} "
                 "dated only by a year or month that lies partly outside it"
             )
-
-
-def filtered(searcher: Searcher, selection: Selection, terms: dict[str, Terms]) -> Scope:
-    """The documents that pass a selection's filters, whatever their date."""
-    documents = whole_index(searcher, selection.fields)
-    for kind in selection.exclude:
-        documents = documents.where(~documents.of_kind(kind).mask)
-    return documents.matching(terms["within"].query(0)) if "within" in terms else documents
 
 
 def as_json(value: object) -> Any:

@@ -4,9 +4,11 @@ import hashlib
 import os
 import pickle
 from collections.abc import Callable, Sized
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from multiprocessing import current_process
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,17 @@ import msgspec
 from litrank.base.cache import LISTS, Cache
 from litrank.base.checksums import md5_of
 from litrank.base.errors import DataError, collecting_notices, notice
+from litrank.base.garbage import without_garbage_collection
 from litrank.base.options import TermSource
-from litrank.base.question import MATCHING, Selection
-from litrank.base.stored_list import Held
+from litrank.base.question import Matching, Selection
+from litrank.base.stored_list import StoredList
+from litrank.base.workers import start_workers
 from litrank.base.workspace import Workspace
-from litrank.open_index.second_process import kept
 from litrank.provenance.recipes import read_and_pack
+from litrank.terms.files.aliases import read_synonyms
+from litrank.terms.files.term_lists import read_list
 from litrank.terms.names.parsed import ParsedList, Terms
+from litrank.terms.names.parsing import parse_list, parse_typed
 
 Meanwhile = Callable[[], object]
 
@@ -30,11 +36,11 @@ _LARGE_FILE_BYTES, _LARGE_LIST = 50_000, 5_000
 _MOST_IN_MEMORY = 8
 
 
-class KeptLists:
+class ListCache:
     def __init__(self, workspace: Workspace, cache: Cache) -> None:
         self._workspace = workspace
         self._cache = cache
-        self._loaded: dict[str, ParsedList] = {}
+        self._loaded: dict[object, ParsedList] = {}
         self._checksums: dict[tuple[object, ...], str] = {}
 
     def clear(self) -> None:
@@ -81,7 +87,7 @@ class KeptLists:
             held: Any = self.held_synonyms(selection)
         return replace(selection, synonyms=held)
 
-    def held_synonyms(self, selection: Selection) -> Held | None:
+    def held_synonyms(self, selection: Selection) -> StoredList | None:
         synonyms = self.synonyms(selection, lambda: None)
         if synonyms is None or selection.synonyms is None:
             return None
@@ -90,22 +96,21 @@ class KeptLists:
     def typed(
         self, text: str, selection: Selection, meanwhile: Meanwhile, *, may_be_gene: bool
     ) -> Terms:
-        from litrank.terms.names.parsing import parse_typed
 
         synonyms = self.synonyms(selection, meanwhile)
-        terms = parse_typed(text, selection, synonyms, may_be_gene=may_be_gene)
+        terms = parse_typed(text, selection.matching, synonyms, may_be_gene=may_be_gene)
         return terms.without(selection.without)
 
     def describe(self, source: TermSource) -> dict[str, Any]:
         """What a provenance says of a file, or of terms that were given in Python."""
-        if isinstance(source, Held):
+        if isinstance(source, StoredList):
             return {"file": source.file, "md5": source.md5}
         source = self.locate(source)
         name = source.name if isinstance(source, Path) else "-" if isinstance(source, str) else None
         return {"file": name, "md5": self._checksum(source) if isinstance(source, Path) else None}
 
-    def held(self, source: TermSource, data: bytes | None) -> Held:
-        return Held(**self.describe(source), data=data)
+    def held(self, source: TermSource, data: bytes | None) -> StoredList:
+        return StoredList(**self.describe(source), data=data)
 
     def _parsed(
         self,
@@ -116,8 +121,7 @@ class KeptLists:
         as_synonyms: bool,
     ) -> ParsedList:
         synonyms = self.synonyms(selection, meanwhile)
-        # Only these options change a parsed list, so a question with another window finds it again.
-        matching = Selection(**{name: getattr(selection, name) for name in MATCHING})
+        matching = selection.matching
         is_vocabulary = self.is_vocabulary(source)
         parse = partial(_parse, source, column, matching, synonyms, as_synonyms, is_vocabulary)
         if (checksum := self._checksum(source)) is None:  # A pipe can be read only once.
@@ -125,23 +129,13 @@ class KeptLists:
         else:
             # A file's name is part of its notices, and so of what is kept.
             label = (source.name, is_vocabulary) if isinstance(source, Path) else ""
-            parts = (
-                _rules(),
-                checksum,
-                label,
-                column,
-                matching,
-                synonyms and synonyms.checksum,
-                as_synonyms,
-            )
-            name = f"{LISTS}/{hashlib.sha256(repr(parts).encode()).hexdigest()[:32]}.list"
-            if (found := self._loaded.pop(name, None)) is None:
-                stored = kept(
-                    self._cache, name, parse, large=_is_large(source), meanwhile=meanwhile
-                )
+            inputs = checksum, label, column, matching, synonyms and synonyms.checksum, as_synonyms
+            if (found := self._loaded.pop(inputs, None)) is None:
+                make = partial(computed, parse, _is_large(source), meanwhile)
+                stored = self._cache.kept(LISTS, inputs, make)
                 found = msgspec.msgpack.decode(stored, type=ParsedList)
             recent = list(self._loaded.copy().items())[1 - _MOST_IN_MEMORY :]
-            self._loaded = dict([*recent, (name, parsed := found)])
+            self._loaded = dict([*recent, (inputs, parsed := found)])
         meanwhile()  # Its notices come first whether or not the list was in the cache.
         for text in parsed.notices:
             notice(text)
@@ -180,27 +174,28 @@ def _is_large(source: TermSource) -> bool:
 def _parse(
     source: Any,
     column: Any,
-    selection: Selection,
+    matching: Matching,
     synonyms: ParsedList | None,
     as_synonyms: bool,
     is_vocabulary: bool,
 ) -> bytes:
-    from litrank.base.garbage import without_garbage_collection
-    from litrank.terms.files.aliases import read_synonyms
-    from litrank.terms.files.term_lists import read_list
-    from litrank.terms.names.parsing import parse_list
 
     with collecting_notices(quiet=True) as notices, without_garbage_collection():
         read = read_synonyms if as_synonyms else partial(read_list, column=column)
         names, held = read_and_pack(source, read, is_vocabulary=is_vocabulary)
-        parsed = parse_list(names, selection, synonyms, as_synonyms=as_synonyms)
+        parsed = parse_list(names, matching, synonyms, as_synonyms=as_synonyms)
     return msgspec.msgpack.encode(replace(parsed, notices=notices, held=held))
 
 
-@cache
-def _rules() -> str:
-    """Changes with the code that parses, so that no release uses what another has kept."""
-    from litrank import terms
-
-    sources = sorted(Path(terms.__file__).parent.glob("*/*.[pt]*"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+def computed(parse: Callable[[], bytes], is_large: bool, meanwhile: Meanwhile) -> bytes:
+    """A large file is parsed in a process of its own, beside other work that the question needs."""
+    if not is_large or current_process().daemon:  # A daemon may start no process.
+        meanwhile()
+        return parse()
+    with start_workers(1, None, None) as workers:
+        future = workers.executor.submit(parse)
+        meanwhile()
+        try:
+            return future.result()
+        except BrokenExecutor:
+            raise DataError("the process that read a file died; free some memory") from None

@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from tempfile import NamedTemporaryFile
+from typing import Any
 
 import msgspec
 from isal import isal_zlib
 
 from litrank.base.errors import DataError, collecting_notices, notice
 from litrank.base.files import GZIP, INFLATE_ERROR, MAX_RECORD_BYTES
-from litrank.base.stored_list import Held
-
-if TYPE_CHECKING:
-    from litrank.terms.files.entries import TermList
+from litrank.base.stored_list import StoredList
+from litrank.terms.files.entries import TermList
 
 _MOST_BYTES = 2 * MAX_RECORD_BYTES
 DAMAGED = "this provenance file is damaged; get it again from whoever made the result"
@@ -24,9 +23,12 @@ class Recipe(msgspec.Struct, frozen=True, omit_defaults=True):
     command: str
     arguments: dict[str, Any] = {}
     """All but those that can name a file."""
-    lists: dict[str, Held] = {}
+    lists: dict[str, StoredList] = {}
     """By option."""
     experiments: "list[ExperimentRecipe]" = []
+
+    def as_json(self) -> Any:
+        return msgspec.to_builtins(self)
 
 
 class ExperimentRecipe(msgspec.Struct, frozen=True):
@@ -35,7 +37,9 @@ class ExperimentRecipe(msgspec.Struct, frozen=True):
     ranking: Recipe
 
 
-def recipe_of(command: str, arguments: Mapping[str, Any], lists: Mapping[str, Held]) -> Recipe:
+def recipe_of(
+    command: str, arguments: Mapping[str, Any], lists: Mapping[str, StoredList]
+) -> Recipe:
     plain = {name: value for name, value in arguments.items() if name not in lists}
     return Recipe(
         command, {name: plain[name] for name in sorted(plain)}, dict(sorted(lists.items()))
@@ -47,10 +51,10 @@ def compressed(data: bytes) -> bytes:
 
 
 def read_and_pack(
-    source: Any, read: Callable[[Any], "TermList"], *, is_vocabulary: bool
-) -> tuple["TermList", bytes | None]:
-    """A list, and its data for a `Held`: the entries as they were read, and what reading said."""
-    if isinstance(source, Held):
+    source: Any, read: Callable[[Any], TermList], *, is_vocabulary: bool
+) -> tuple[TermList, bytes | None]:
+    """A list, and its data for a `StoredList`: its entries, and what reading them said."""
+    if isinstance(source, StoredList):
         return _unpacked(source), source.data
     with collecting_notices(quiet=True) as notices:
         names = read(source)
@@ -62,9 +66,7 @@ def read_and_pack(
     return names, None if is_vocabulary else compressed(msgspec.msgpack.encode((names, notices)))
 
 
-def _unpacked(held: Held) -> "TermList":
-    from litrank.terms.files.entries import TermList
-
+def _unpacked(held: StoredList) -> TermList:
     try:
         names, notices = msgspec.msgpack.decode(_content(held), type=tuple[TermList, list[str]])
     except (msgspec.DecodeError, RecursionError):
@@ -78,20 +80,18 @@ def _unpacked(held: Held) -> "TermList":
 
 
 @contextmanager
-def as_file(source: Path | Held) -> Iterator[Path]:
+def as_file(source: Path | StoredList) -> Iterator[Path]:
     """For a reader that needs a file. What is held gets a temporary one."""
     if isinstance(source, Path):
         yield source
         return
-    from tempfile import NamedTemporaryFile
-
     with NamedTemporaryFile(prefix="litrank-") as file:
         file.write(_content(source))
         file.flush()
         yield Path(file.name)
 
 
-def _content(held: Held) -> bytes:
+def _content(held: StoredList) -> bytes:
     inflater = isal_zlib.decompressobj(GZIP)
     try:
         content: bytes = inflater.decompress(held.data or b"", _MOST_BYTES)

@@ -5,34 +5,30 @@ own content, or from the workspace's vocabularies by checksum.
 """
 
 import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from inspect import Parameter
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, NamedTuple
 
 import msgspec
+import pandas as pd
 
-from litrank import __version__
-from litrank.api.declaring import options_of
-from litrank.api.experiments import run_experiments
-from litrank.api.saving import as_bytes
-from litrank.base.errors import DataError, LitrankError, abridged, collecting_notices, notice
+from litrank.base.checksums import md5_of
+from litrank.base.declaring import options_of
+from litrank.base.errors import DataError, LitrankError, abridged
 from litrank.base.options import read_group
 from litrank.base.question import Question
-from litrank.base.stored_list import Held
+from litrank.base.stored_list import StoredList
 from litrank.base.tables import read_text
-from litrank.provenance.recipes import DAMAGED, ExperimentRecipe, Recipe
+from litrank.base.version import VERSION
+from litrank.provenance.recipes import DAMAGED, Recipe
 from litrank.ranking.experiments import Config, Experiment
-from litrank.report.destination import BROWSE, deliver
-from litrank.report.formats import Format, choose_format
+from litrank.report.formats import Format
 
-if TYPE_CHECKING:
-    import pandas as pd
+Command = Callable[..., pd.DataFrame]
 
-    from litrank.api.open_index import OpenIndex
-
-_COMMANDS = ("rank", "timeline", "discover", "evidence", "check", "link")
 _MOST_NAMED = 10
 
 
@@ -43,12 +39,12 @@ class _Input(msgspec.Struct, frozen=True):
 
 
 class _Written(msgspec.Struct, frozen=True):
-    format: Format | Literal["browse"]
+    format: Format
     sha256: str
     question: Recipe
 
 
-class _Record(msgspec.Struct, frozen=True):
+class _File(msgspec.Struct, frozen=True):
     """As much of a provenance file as a replay reads."""
 
     version: str
@@ -56,78 +52,84 @@ class _Record(msgspec.Struct, frozen=True):
     replay: _Written | None = None
 
 
-@dataclass(frozen=True)
-class _Replay:
-    table: "pd.DataFrame"
+class Replay(NamedTuple):
+    table: pd.DataFrame
     data: bytes
     """The result in the format that it first had."""
-    difference: str | None
+    is_same: bool
+    verdict: str
 
 
-def replayed(index: "OpenIndex", file: Path) -> "pd.DataFrame":
-    found = _replay(index, file, *_read(file))
-    notice(found.difference or _same(file))
-    return found.table
+@dataclass(frozen=True)
+class Record:
+    file: Path
+    version: str
+    inputs: list[_Input]
+    format: Format
+    sha256: str
+    question: Recipe
+
+    def require_inputs(self, inputs: list[dict[str, Any]], workspace: Path) -> None:
+        if differences := _differences(self.inputs, msgspec.convert(inputs, list[_Input])):
+            raise DataError(
+                f"{self.file}: the result was made from other inputs than {workspace} has "
+                f"({'; '.join(differences)}); give a snapshot of that time as `workspace=`"
+            )
+
+    def call(
+        self, commands: Mapping[str, Command], vocabularies: Path
+    ) -> tuple[Command, dict[str, Any]]:
+        if (command := commands.get(self.question.command)) is None:
+            raise DataError(DAMAGED)
+        return command, _arguments(command, self.question, vocabularies)
+
+    def experiments(self, rank: Command, vocabularies: Path) -> list[Experiment]:
+        experiments = []
+        for each in self.question.experiments:
+            arguments = _arguments(rank, each.ranking, vocabularies)
+            try:
+                config = msgspec.convert(each.config, Config)
+            except msgspec.ValidationError:
+                raise DataError(DAMAGED) from None
+            if (targets := arguments.get("targets")) is None:
+                raise DataError(DAMAGED)
+            question = replace(read_group(Question, arguments), all=False)
+            experiments.append(Experiment(Path(f"{each.name}.toml"), config, question, targets))
+        return experiments
+
+    def compared(self, table: pd.DataFrame, data: bytes) -> Replay:
+        cause = f"it was made by litrank {self.version}, and this is {VERSION}"
+        if self.version == VERSION:
+            cause = (
+                "it may have been edited in Python before it was saved, or drawn by other libraries"
+            )
+        verdict = f"the first result had other bytes than this one; {cause}"
+        if is_same := hashlib.sha256(data).hexdigest() == self.sha256:
+            verdict = "the result is the same as before, byte for byte"
+        return Replay(table, data, is_same, f"{self.file}: {verdict}")
+
+    @contextmanager
+    def naming_file(self) -> Iterator[None]:
+        try:
+            yield
+        except LitrankError as error:
+            raise DataError(f"{self.file}: {error}") from None
 
 
-def write_replayed(index: "OpenIndex", file: Path, path: Path | None, format: str | None) -> None:
-    """Write the result again, by default in its own format. Then other bytes are an error."""
-    record, written = _read(file)
-    first = "html" if written.format == BROWSE else written.format
-    command = written.question.command
-    chosen = choose_format(command, path, format, [file], in_a_pipe=first)
-    found = _replay(index, file, record, written)
-    if chosen == first:
-        deliver([found.data], path, found.table.attrs["provenance"], written.format)
-    elif (command, chosen) == ("link", "html"):
-        with collecting_notices(quiet=True):
-            index.link(**_arguments(index, written.question), page=path or "-")
-    else:
-        data = as_bytes(index, found.table, chosen)
-        deliver([data], path, found.table.attrs["provenance"], chosen)
-    if found.difference:
-        raise DataError(found.difference)
-    notice(_same(file))
-
-
-def _same(file: Path) -> str:
-    return f"{file}: the result is the same as before, byte for byte"
-
-
-def _read(file: Path) -> tuple[_Record, _Written]:
+def read_record(file: Path) -> Record:
     try:
-        record = msgspec.json.decode(read_text(file), type=_Record)
+        found = msgspec.json.decode(read_text(file), type=_File)
     except (msgspec.DecodeError, RecursionError) as error:
         raise DataError(
             f"{file}: not a provenance file that this release can read ({error}); give the "
             "FILE.provenance.json that was written beside a result"
         ) from None
-    if record.replay is None:
+    if found.replay is None:
         raise DataError(
-            f"{file}: litrank {record.version} did not keep the question's lists here; run the "
+            f"{file}: litrank {found.version} did not keep the question's lists here; run the "
             "first command again, with the options that this file shows"
         )
-    return record, record.replay
-
-
-def _replay(index: "OpenIndex", file: Path, record: _Record, written: _Written) -> _Replay:
-    with index.commits.searcher() as searcher:
-        inputs = msgspec.convert(searcher.described_inputs, list[_Input])
-    if differences := _differences(record.inputs, inputs):
-        raise DataError(
-            f"{file}: the result was made from other inputs than {index.workspace.root} has "
-            f"({'; '.join(differences)}); give a snapshot of that time as `workspace=`"
-        )
-    try:
-        table, data = _answer(index, written)
-    except LitrankError as error:
-        raise DataError(f"{file}: {error}") from None
-    if hashlib.sha256(data).hexdigest() == written.sha256:
-        return _Replay(table, data, None)
-    cause = f"it was made by litrank {record.version}, and this is {__version__}"
-    if record.version == __version__:
-        cause = "it may have been edited in Python before it was saved, or drawn by other libraries"
-    return _Replay(table, data, f"{file}: the first result had other bytes than this one; {cause}")
+    return Record(file, found.version, found.inputs, *msgspec.structs.astuple(found.replay))
 
 
 def _differences(then: list[_Input], now: list[_Input]) -> list[str]:
@@ -147,27 +149,9 @@ def _differences(then: list[_Input], now: list[_Input]) -> list[str]:
     ]
 
 
-def _answer(index: "OpenIndex", written: _Written) -> tuple["pd.DataFrame", bytes]:
-    recipe = written.question
-    if written.format == BROWSE:
-        if recipe.command != "link":
-            raise DataError(DAMAGED)
-        with TemporaryDirectory(prefix="litrank-") as folder:
-            page = Path(folder, "page.html")
-            return index.link(**_arguments(index, recipe), page=page), page.read_bytes()
-    if recipe.command == "reproduce" and recipe.experiments:
-        table = run_experiments(index, [_experiment(index, each) for each in recipe.experiments])
-    else:
-        arguments = _arguments(index, recipe)
-        table = getattr(index, recipe.command)(**arguments)
-    return table, as_bytes(index, table, written.format)
-
-
-def _arguments(index: "OpenIndex", recipe: Recipe) -> dict[str, Any]:
+def _arguments(command: Command, recipe: Recipe, vocabularies: Path) -> dict[str, Any]:
     """The arguments of a command, none of which can be a path of the file's choosing."""
-    if recipe.command not in _COMMANDS:
-        raise DataError(DAMAGED)
-    options = options_of(getattr(type(index), recipe.command))
+    options = options_of(command)
     given = recipe.arguments | recipe.lists
     if unknown := sorted(given.keys() - options.keys()):
         raise DataError(
@@ -177,32 +161,21 @@ def _arguments(index: "OpenIndex", recipe: Recipe) -> dict[str, Any]:
     for name, option in options.items():
         value = given.get(name)
         is_missing = name not in given and option.default is Parameter.empty
-        if is_missing or (value is not None and option.takes_files != isinstance(value, Held)):
+        if is_missing or (
+            value is not None and option.takes_files != isinstance(value, StoredList)
+        ):
             raise DataError(DAMAGED)
-    return given | {name: _found(index, held) for name, held in recipe.lists.items()}
+    return given | {name: _found(held, vocabularies) for name, held in recipe.lists.items()}
 
 
-def _found(index: "OpenIndex", held: Held) -> Held | Path:
+def _found(held: StoredList, vocabularies: Path) -> StoredList | Path:
     if held.data is not None:
         return held
     # The file's own name is tried first, but only among those that the folder really has.
-    paths = sorted(index.workspace.vocabularies.glob("*"), key=lambda path: path.name != held.file)
-    for path in paths:
-        if index.lists.describe(path)["md5"] == held.md5:
+    for path in sorted(vocabularies.glob("*"), key=lambda path: path.name != held.file):
+        if path.is_file() and md5_of(path) == held.md5:
             return path
     raise DataError(
         f"the vocabulary {held.file} with the checksum {held.md5} is not in "
-        f"{index.workspace.vocabularies}; copy it there, or give a snapshot as `workspace=`"
+        f"{vocabularies}; copy it there, or give a snapshot as `workspace=`"
     )
-
-
-def _experiment(index: "OpenIndex", recipe: ExperimentRecipe) -> Experiment:
-    arguments = _arguments(index, recipe.ranking)
-    try:
-        config = msgspec.convert(recipe.config, Config)
-    except msgspec.ValidationError:
-        raise DataError(DAMAGED) from None
-    if arguments.get("targets") is None:
-        raise DataError(DAMAGED)
-    question = replace(read_group(Question, arguments), all=False)
-    return Experiment(Path(f"{recipe.name}.toml"), config, question, arguments["targets"])

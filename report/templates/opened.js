@@ -107,7 +107,7 @@ function openedRow(data, place, server) {
       canUntick ? matchedNames(value("matched_as"), server) : "",
       details((name) => !/^(ab|bc)_/.test(name) && !(canUntick && name === "matched_as")),
     );
-    const source = counts[0] ? load("direct", "") : async () => ({ counts, papers: [] });
+    const source = counts[0] ? load("direct", 0) : async () => ({ counts, papers: [] });
     return make("div", { className: "pair" }, facts, sharedPapers(source, Boolean(server)));
   }
 
@@ -129,10 +129,10 @@ function openedRow(data, place, server) {
 
   if (data.command !== "discover") return [direct()];
   const source = shortened(key);
-  const paths = data.paths[place].map((at) => data.between[at]).map((via, position) =>
+  const paths = data.paths[place].map((at) => [at, data.between[at]]).map(([at, via], position) =>
     path(`${source} → ${via} → ${target}`, !position, () => [
-      leg("ab", via, [via, key], `Step 1: ${source} (A) with ${via} (B)`),
-      leg("bc", via, [target, via], `Step 2: ${via} (B) with ${target} (C)`),
+      leg("ab", at, [via, key], `Step 1: ${source} (A) with ${via} (B)`),
+      leg("bc", at, [target, via], `Step 2: ${via} (B) with ${target} (C)`),
     ]),
   );
   const title = `${source} and ${target} directly: ${number(+value("joint_count"))} shared`;

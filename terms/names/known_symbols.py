@@ -5,6 +5,7 @@ from functools import cache
 from litrank.terms.data import lines_of, words_of
 from litrank.terms.text.spellings import standards
 from litrank.terms.text.symbols import symbol_key
+from litrank.terms.text.words import is_common_word
 
 
 def symbol_keys_of(symbols: list[str]) -> list[str]:
@@ -16,6 +17,7 @@ def _keys(name: str) -> frozenset[str]:
     return frozenset(symbol_keys_of(list(words_of(name))))
 
 
+_LONGEST_SYMBOL = 6
 WORDS = _keys("gene_words")
 TRUSTED = _keys("trusted_symbols")
 DOUBTFUL = _keys("doubtful_symbols")
@@ -33,3 +35,10 @@ def owners() -> dict[str, str]:
     """The gene that papers mean by each of the well-known `NAMES`, by the name's key."""
     genes = {name: gene for gene in NAMES for name in NAMES[gene]}
     return dict(zip(symbol_keys_of(standards(list(genes))), genes.values(), strict=True))
+
+
+def may_be_prose(name: str) -> bool:
+    """Whether a name looks like a symbol, and is also a word or a common abbreviation."""
+    is_short = name.isascii() and name.isalnum() and len(name) <= _LONGEST_SYMBOL
+    word = name.lower()
+    return is_short and name != word and (is_common_word(word) or word in DOUBTFUL)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from litrank.base.question import Selection
+from litrank.base.question import Matching
 from litrank.terms.files.entries import Entry, TermList
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.parsed import ParsedList
@@ -21,14 +21,14 @@ def are_genes(names: TermList, entries: Sequence[Entry], synonyms: ParsedList | 
 
 
 def rules_for(
-    names: TermList, entries: Sequence[Entry], selection: Selection, is_genes: bool
+    names: TermList, entries: Sequence[Entry], matching: Matching, is_genes: bool
 ) -> Rules:
-    is_vocabulary = names.kind in ("vocabulary", "genes") and not selection.literal
-    symbols_by_default = is_genes and not selection.literal
+    is_vocabulary = names.kind in ("vocabulary", "genes") and not matching.literal
+    symbols_by_default = is_genes and not matching.literal
     return Rules(
-        literal=selection.literal,
-        plurals=selection.plurals or is_vocabulary,
-        genes=symbols_by_default if selection.symbols is None else selection.symbols,
+        literal=matching.literal,
+        plurals=matching.plurals or is_vocabulary,
+        genes=symbols_by_default if matching.symbols is None else matching.symbols,
         lower_case=all(entry.term.islower() for entry in entries),
         vocabulary=is_vocabulary,
         capitals=_capitals_say_something(entries),

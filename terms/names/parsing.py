@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from litrank.base.errors import DataError, UsageError, notice
-from litrank.base.question import Selection
+from litrank.base.question import Matching
 from litrank.terms.files.entries import Entry, TermList, other_names
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names import overlaps
@@ -24,7 +24,7 @@ _SHORTEST_STEM = 3
 
 
 def parse_list(
-    names: TermList, selection: Selection, synonyms: ParsedList | None, *, as_synonyms: bool = False
+    names: TermList, matching: Matching, synonyms: ParsedList | None, *, as_synonyms: bool = False
 ) -> ParsedList:
     """The searchable entries of a list, each once. The others are reported, and not counted."""
     rows = _first_rows(names.entries)
@@ -32,7 +32,7 @@ def parse_list(
     if synonyms is not None:
         entries = [_by_id(entry, synonyms) for entry in entries]
     is_genes = are_genes(names, entries, synonyms)
-    rules = rules_for(names, entries, selection, is_genes)
+    rules = rules_for(names, entries, matching, is_genes)
     parser = _Parser(Namer(rules), synonyms)
     if names.kind == "sets":
         parser.namer.keys.learn({member for entry in entries for member in entry.aliases})
@@ -55,7 +55,7 @@ def parse_list(
     if (rules.vocabulary or as_synonyms) and not rules.literal:
         queries = _compared(queries, rules)
     if not as_synonyms:
-        _report(names, rules, selection, problems, len(names.entries) - len(rows))
+        _report(names, rules, matching, problems, len(names.entries) - len(rows))
     entries, rows = [entries[at] for at in kept], [rows[at] for at in kept]
     if names.kind == "sets":
         terms = [
@@ -81,22 +81,22 @@ def parse_list(
 
 
 def parse_typed(
-    text: str, selection: Selection, synonyms: ParsedList | None, *, may_be_gene: bool
+    text: str, matching: Matching, synonyms: ParsedList | None, *, may_be_gene: bool
 ) -> Terms:
     """A typed term. A key phrase is never forced to be a gene, since CAD may be a disease."""
     text = text.strip().encode(errors="replace").decode()  # An argument need not be UTF-8.
-    plain = Rules(selection.literal, selection.plurals, listed=False)
+    plain = Rules(matching.literal, matching.plurals, listed=False)
     parsers = {
         genes: _Parser(Namer(replace(plain, genes=genes)), synonyms, is_typed=True)
         for genes in (False, True)
     }
 
     def phrase(part: str) -> Query:
-        if may_be_gene and selection.symbols:
+        if may_be_gene and matching.symbols:
             return parsers[all(map(_is_typed_as_symbol, _synonyms(part)))].phrase(part)
         return parsers[False].phrase(part)
 
-    query = parse(text, phrase, bare_operators=not selection.literal)
+    query = parse(text, phrase, bare_operators=not matching.literal)
     return Terms.of([Term(text, query, identity=_identity(query, parsers[False].namer))])
 
 
@@ -224,7 +224,7 @@ def _truncated(thing: Thing) -> Thing:
 def _report(
     names: TermList,
     rules: Rules,
-    selection: Selection,
+    matching: Matching,
     problems: list[tuple[str, str]],
     repeats: int,
 ) -> None:
@@ -232,7 +232,7 @@ def _report(
         notice(f"left out: {problem}")
     if repeats:
         notice(f"{repeats:,} repeated line(s) of the list count once")
-    if rules.genes and selection.symbols is None and names.kind != "genes":
+    if rules.genes and matching.symbols is None and names.kind != "genes":
         notice(
             "the list is read as genes, so a symbol counts only where it means the gene; "
             "if they are not genes, give `symbols=False`"

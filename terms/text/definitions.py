@@ -26,8 +26,8 @@ _PROTEIN_WORD = re.compile(
 _GREEK_NAMES = frozenset(map(str.encode, GREEK_NAMES))
 
 
-def definitions(texts: Sequence[bytes]) -> Iterator[tuple[int, bytes, bytes]]:
-    """Each abbreviation in some folded texts: the text's number, it, and its meaning."""
+def definitions(texts: Sequence[bytes]) -> Iterator[tuple[int, int, bytes, bytes]]:
+    """Each abbreviation in some folded texts: the text's number, its place, it, and its meaning."""
     for number, text in enumerate(texts):
         # A search for one byte is several times quicker than the regular expression's own.
         end = text.find(_BRACKET)
@@ -35,7 +35,7 @@ def definitions(texts: Sequence[bytes]) -> Iterator[tuple[int, bytes, bytes]]:
             if found := _IN_BRACKETS.match(text, end):
                 short = found[1]
                 if meaning := _meaning(short, text, end):
-                    yield number, short, meaning
+                    yield number, end + 1, short, meaning
             end = text.find(_BRACKET, end + 1)
 
 

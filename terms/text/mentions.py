@@ -5,8 +5,12 @@ A change to what is found changes the workspace's format.
 
 import re
 import string
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import repeat
+from typing import cast
+
+import numpy as np
 
 from litrank.terms.text.tokens import BETWEEN_TEXTS, GREEK_NAMES
 
@@ -61,6 +65,7 @@ _MENTION = re.compile(
 )
 _KEPT = (string.ascii_letters + string.digits + "-+.?!:%,;/").encode() + BETWEEN_TEXTS
 _SPACED = bytes(byte if byte in _KEPT else 32 for byte in range(256))
+_WIDENED = re.compile(rb"[\0/]")
 _SMALL_ONCOGENE = re.compile(rb"-(?<=\ [chkn]-)[a-z]{3}\b")
 
 is_cue = re.compile(_CUES_AFTER, re.VERBOSE).fullmatch
@@ -68,14 +73,37 @@ is_cue = re.compile(_CUES_AFTER, re.VERBOSE).fullmatch
 
 def find_mentions(texts: Sequence[bytes]) -> Iterator[list[Mention]]:
     """The mentions in each folded text."""
+    for text, marked in zip(texts, _prepared(texts), strict=True):
+        mentions = _MENTION.findall(marked)
+        yield list(filter(_has_digit, mentions)) if _is_in_capitals(text) else mentions
+
+
+def placed_mentions(text: bytes) -> Iterator[tuple[int, int, Mention]]:
+    """The mentions in one folded text, each with the start and end of what is written."""
+    # Preparing adds two bytes at the start, one at each NUL, and two at each slash.
+    added = [-1, -1, *(at.start() for at in _WIDENED.finditer(text) for _ in at[0].split(b"/"))]
+    places = [at + number for number, at in enumerate(added)]
+    for found in _MENTION.finditer(_prepared([text])[0]):
+        mention = cast(Mention, found.groups(b""))
+        if _has_digit(mention) or not _is_in_capitals(text):
+            start, end = (at - bisect_left(places, at) for at in found.span(3))
+            yield start, end, mention
+
+
+def _is_in_capitals(text: bytes) -> bool:
+    """In a title that is set so, only digits tell a symbol."""
+    return text.isupper() and text.count(b" ") > 3
+
+
+def _has_digit(mention: Mention) -> bool:
+    return not mention[2].replace(b"-", b"").isalpha()
+
+
+def _prepared(texts: Sequence[bytes]) -> list[bytes]:
     joined = (BETWEEN_TEXTS + b". ").join([b"", *texts])
     spaced = joined.replace(b"\0", b". ").replace(b"/", b" / ").translate(_SPACED)
     spaced = _SMALL_ONCOGENE.sub(lambda found: found[0].upper(), spaced)
-    for text, marked in zip(texts, _marked(spaced).split(BETWEEN_TEXTS)[1:], strict=True):
-        mentions = _MENTION.findall(marked)
-        if text.isupper() and text.count(b" ") > 3:  # In a title set in capitals, only digits tell.
-            mentions = [each for each in mentions if not each[2].replace(b"-", b"").isalpha()]
-        yield mentions
+    return _marked(spaced).split(BETWEEN_TEXTS)[1:]
 
 
 def _marked(spaced: bytes) -> bytes:
@@ -86,8 +114,6 @@ def _marked(spaced: bytes) -> bytes:
     """
     if len(spaced) < _FEWEST_BYTES_FOR_NUMPY:
         return spaced.replace(b" ", b"\n")
-    import numpy as np
-
     text = np.frombuffer(spaced, np.uint8).copy()
     # Bytes wrap round below zero, so one comparison tests a range.
     is_telling = (text - ord("A") < 26) | (text - ord("0") < 10)

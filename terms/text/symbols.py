@@ -5,14 +5,15 @@ change to these rules changes the workspace's format.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, compress, count, filterfalse
+from typing import NamedTuple
 
 from litrank.base.fields import CONTENT_FIELDS, FIELDS
 from litrank.terms.data import words_of
 from litrank.terms.text.definitions import definitions, names_a_protein, signature
-from litrank.terms.text.mentions import GREEK, Mention, find_mentions, is_cue
+from litrank.terms.text.mentions import GREEK, Mention, find_mentions, is_cue, placed_mentions
 from litrank.terms.text.words import is_common_word
 
 # The uses of a symbol.
@@ -54,6 +55,14 @@ _ONCOGENE = re.compile(rb"(?:^|(?<=-))([cv])-([A-Z][a-z]{2}|[A-Z]{3})\b")
 _ION = re.compile(rb"[A-Z][a-z]?[0-9]?\+")
 
 
+class SymbolPlace(NamedTuple):
+    key: str
+    use: str
+    field: str
+    start: int
+    end: int
+
+
 def symbol_key(written: bytes) -> bytes:
     """One spelling for IL-1β, IL 1 beta and IL1B."""
     joined = written.translate(None, b"- +.").lower()
@@ -75,18 +84,43 @@ def symbol_tags(columns: Sequence[Sequence[bytes]]) -> list[bytes]:
     tags = list(map(b"".join, zip(*parts, strict=True)))
     for name, texts in filled:
         field = name[0].encode()
-        for number, written, meaning in definitions(texts):
-            start, use, mark = _definition(written, meaning)
+        for number, _, written, meaning in definitions(texts):
+            key, use, defined = _definition(written, meaning)
+            start, mark = b" %b:" % key, b" %b:%b%b " % (defined, field, DEFINED.encode())
             # A definition holds for the whole document.
             first, *others = tags[number].split(start)
             redefined = start.join([first, *[tag[:1] + use + tag[2:] for tag in others]])
-            tags[number] = redefined + mark % field
+            tags[number] = redefined + mark
     return tags
 
 
-def symbol_keys(text: bytes) -> set[bytes]:
-    """The keys of the symbols in folded text."""
-    return {tag.partition(b":")[0] for tag in _tags([text])[0].split()}
+def symbol_places(fields: Mapping[str, bytes]) -> Iterator[SymbolPlace]:
+    """Where one document has each of its `symbol_tags`, given the folded text of its fields."""
+    defined: dict[bytes, str] = {}
+    for field, text in fields.items():
+        for _, at, written, meaning in definitions([text]):
+            key, meant, full_key = _definition(written, meaning)
+            defined[key] = meant.decode()
+            yield SymbolPlace(full_key.decode(), DEFINED, field, at, at + len(written))
+    for field, whole in fields.items():
+        at = 0
+        for text in [whole] if field in CONTENT_FIELDS else whole.split(b"\0"):
+            for start, end, mention in placed_mentions(text) if text else ():
+                for key, use, written in _uses_of(mention):
+                    first, last = _place_of(written, text, start, end)
+                    use = defined.get(key, use)
+                    yield SymbolPlace(key.decode(), use, field, at + first, at + last)
+            at += len(text) + 1
+
+
+def _place_of(written: bytes, text: bytes, start: int, end: int) -> tuple[int, int]:
+    """The words of a mention that write a symbol, as IL-6 in anti-IL-6. BRCA1/2 has none."""
+    compound = text[start:end].replace(b" ", b"-").lower()
+    if (at := compound.find(written.lower())) < 0:
+        return start, end
+    first = compound.rfind(b"-", 0, at) + 1 if at > 2 else 0  # The c of c-kit belongs to it.
+    last = compound.find(b"-", at + len(written))
+    return start + first, end if last < 0 else start + last
 
 
 def whole_symbol(name: bytes) -> bool:
@@ -115,14 +149,10 @@ def _tags_of_labels(texts: Sequence[bytes]) -> list[bytes]:
 
 @lru_cache(maxsize=1 << 16)
 def _definition(written: bytes, meaning: bytes) -> tuple[bytes, bytes, bytes]:
-    """How the symbol's tags start, its use, and the tag of its meaning with `%b` for the field."""
+    """The symbol's key, its use, and the key of it with this meaning."""
     key = symbol_key(_PLURAL.sub(b"", written))
     use = PROTEIN if names_a_protein(meaning) else OTHER
-    return (
-        b" %b:" % key,
-        use.encode(),
-        b" %b=%b:%%b%b " % (key, signature(meaning), DEFINED.encode()),
-    )
+    return key, use.encode(), b"%b=%b" % (key, signature(meaning))
 
 
 class _Remembered(dict[Mention, bytes]):
@@ -131,23 +161,27 @@ class _Remembered(dict[Mention, bytes]):
     def __missing__(self, mention: Mention) -> bytes:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        starts_sentence, cue_before, written, cue_after = mention
-        written = written.replace(b"\n", b" ")
-        is_cells = cue_after.startswith(b"cell")
-        found = _uses(
-            written, bool(cue_before), bool(cue_after) and not is_cells, bool(starts_sentence)
-        )
-        if is_cells and _CELL_LINE.fullmatch(written):
-            found = iter([(symbol_key(written), OTHER)])
-        tags = {
-            b" %b:@%b " % (key, use.encode()) for key, use in found if len(key) <= LONGEST_SYMBOL
-        }
+        tags = {b" %b:@%b " % (key, use.encode()) for key, use, _ in _uses_of(mention)}
         self[mention] = joined = b"".join(sorted(tags))
         return joined
 
 
 _of_mention = _Remembered()
 _of_label: dict[bytes, bytes] = {}
+
+
+def _uses_of(mention: Mention) -> list[tuple[bytes, str, bytes]]:
+    """The key and use of each symbol in a mention, and how it is written there."""
+    starts_sentence, cue_before, written, cue_after = mention
+    written = written.replace(b"\n", b" ")
+    is_cells = cue_after.startswith(b"cell")
+    found = _uses(
+        written, bool(cue_before), bool(cue_after) and not is_cells, bool(starts_sentence)
+    )
+    if is_cells and _CELL_LINE.fullmatch(written):
+        found = iter([(written, OTHER)])
+    keyed = ((symbol_key(symbol), use, symbol) for symbol, use in found)
+    return [each for each in keyed if len(each[0]) <= LONGEST_SYMBOL]
 
 
 def _uses(
@@ -158,11 +192,11 @@ def _uses(
     if written.isalnum():  # Most are one word, and need none of the searches below.
         parts = [written]
     elif _ION.fullmatch(written):
-        yield symbol_key(written), OTHER
+        yield written, OTHER
         return
     else:
         for oncogene in _ONCOGENE.finditer(written):  # In c-Met and c-kit, the prefix is the cue.
-            yield from ((symbol_key(key), NEAR_CUE) for key in (oncogene[0], oncogene[2]))
+            yield from ((symbol, NEAR_CUE) for symbol in (oncogene[0], oncogene[2]))
         compound, *numbers = _BEFORE_NUMBER.split(written.rstrip(b"+"))
         parts = compound.replace(b" ", b"-").split(b"-")
     is_word_part = list(map(_is_ordinary, parts))
@@ -178,7 +212,7 @@ def _uses(
     # An English word with a capital, such as Clock, is a symbol only beside a cue.
     near_cue = cue_before or bool(cue_after if len(parts) == 1 else is_cue(parts[1]))
     if near_cue and is_word_part[0] and parts[0].istitle() and not starts_sentence:
-        yield symbol_key(parts[0]), OTHER if parts[0] in _NOT_GENES else NEAR_CUE
+        yield parts[0], OTHER if parts[0] in _NOT_GENES else NEAR_CUE
 
 
 def _numbered(run: list[bytes], numbers: list[bytes]) -> Iterator[list[bytes]]:
@@ -209,9 +243,9 @@ def _run_uses(run: list[bytes], near_cue: bool) -> Iterator[tuple[bytes, str]]:
     if not _WHOLE.fullmatch(whole) or (whole.istitle() and len(whole) < 3 and not near_cue):
         return
     use = OTHER if whole in _NOT_GENES else NEAR_CUE if near_cue else PLAIN
-    yield symbol_key(whole), use
+    yield whole, use
     if use != OTHER and (dressed := _DRESSED.fullmatch(whole)):
-        yield symbol_key(dressed[dressed.lastindex or 0]), use
+        yield dressed[dressed.lastindex or 0], use
     if len(run) == 1:
         return
     pieces: list[bytes] = []
@@ -225,7 +259,7 @@ def _run_uses(run: list[bytes], near_cue: bool) -> Iterator[tuple[bytes, str]]:
         len(pieces) == 1 or run[0].isdigit() or run[-1].isdigit() or _ANTISENSE.fullmatch(run[-1])
     )
     if not is_one_name:
-        yield from ((symbol_key(piece), use) for piece in pieces if len(piece) > 2)
+        yield from ((piece, use) for piece in pieces if len(piece) > 2)
     for part in run:  # A typed ALL is found in B-ALL too.
         if len(part) > 1 and part.isupper() and is_common_word(part.lower().decode()):
-            yield part.lower(), OTHER
+            yield part, OTHER

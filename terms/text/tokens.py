@@ -8,7 +8,7 @@ import codecs
 import re
 import string
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 BLOCK_BREAK = b" | "
@@ -29,7 +29,7 @@ _LETTER_NAME = re.compile(
     r"GREEK (?:SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)"
     r"|LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z]|ALPHA|BETA|GAMMA)(?: WITH .*)?"
 )
-_WORD = re.compile(r"(?:[^\W_ʼ]|[\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff∆])+")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 # Signs that the rules for symbols look at, and letters that publishers use in place of Greek ones.
 _STAND_INS = {
     **dict.fromkeys("‐‑‒–−⁻", "-"),
@@ -40,7 +40,7 @@ _STAND_INS = {
     "ɛ": "epsilon",
 }
 # Cyrillic letters stand for these where they stray alone into a word of Latin letters.
-_STRAYS = dict(zip("аеосрхАВЕКМНОРСТХ", "aeocpxABEKMHOPCTX", strict=True)) | {"к": "kappa"}
+_STRAYS = dict(zip("аеосрхАВЕКМНОРСТХк", "aeocpxABEKMHOPCTXκ", strict=True))
 
 
 def fold(blocks: Iterable[str]) -> bytes:
@@ -52,9 +52,28 @@ def all_folded(texts: Iterable[Sequence[str]]) -> list[bytes]:
     return [fold(blocks) if blocks else b"" for blocks in texts]
 
 
+def origins(text: str) -> Sequence[int]:
+    """For each byte of the folded text, the place of the character that it comes from."""
+    if text.isascii():
+        return range(len(text))
+    places: list[int] = []
+    at = 0
+    for run in _BEYOND_ASCII.finditer(text):
+        places += range(at, run.start())
+        for at, character in enumerate(_as_meant(text, *run.span()), run.start()):
+            places += [at] * len(_fold_run(character))
+        at = run.end()
+    return [*places, *range(at, len(text))]
+
+
+def lowered(folded: bytes) -> bytes:
+    """Each token in its place. Spaces are between tokens, and a NUL is between blocks."""
+    return folded.translate(_LOWERED)
+
+
 def searchable(folded: bytes) -> bytes:
     """The tokens of folded text, separated by spaces."""
-    text = folded.translate(_LOWERED).replace(b"\0", BLOCK_BREAK)
+    text = lowered(folded).replace(b"\0", BLOCK_BREAK)
     step = MAX_TOKEN_BYTES // 2
     if len(text) > MAX_TOKEN_BYTES and any(
         text.find(b" ", at, at + step) < 0 for at in range(0, len(text) - step, step)
@@ -71,16 +90,6 @@ def all_searchable(texts: Iterable[bytes]) -> list[bytes]:
 
 def tokenize(text: str) -> list[str]:
     return searchable(fold([text])).replace(BLOCK_BREAK, b" ").decode().split()
-
-
-def token_spans(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each token with the start and end of the word that it comes from."""
-    for found in _WORD.finditer(text):
-        word, (start, end) = found[0], found.span()
-        if word.isascii():  # Nearly all words are, and they need no folding.
-            yield word[:MAX_TOKEN_BYTES].lower(), start, end
-        else:
-            yield from ((token, start, end) for token in tokenize(word))
 
 
 def _fold_character(character: str) -> str:
@@ -104,7 +113,11 @@ def _fold_run(run: str) -> bytes:
 
 def _fold_error(error: UnicodeError) -> tuple[bytes, int]:
     assert isinstance(error, UnicodeEncodeError)
-    text, start, end = error.object, error.start, error.end
+    return _fold_run(_as_meant(error.object, error.start, error.end)), error.end
+
+
+def _as_meant(text: str, start: int, end: int) -> str:
+    """A run of characters beyond ASCII, with each look-alike replaced by the letter it is for."""
     run = text[start:end]
     if run in _STRAYS and (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
         run = _STRAYS[run]
@@ -115,7 +128,7 @@ def _fold_error(error: UnicodeError) -> tuple[bytes, int]:
             "β" if letter == "ß" and not previous.islower() else letter
             for previous, letter in zip(f"{before or ' '}{run}", run, strict=False)
         )
-    return _fold_run(run), end
+    return run
 
 
 # As an error handler, folding costs nothing for the ASCII that makes up nearly all of the text.

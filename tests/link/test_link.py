@@ -14,13 +14,13 @@ from scipy.sparse import random_array
 from scipy.stats import false_discovery_control
 
 import litrank
-from litrank.api import linking
 from litrank.ingesting.corpus.document import Document
 from litrank.linking import default, linker
 from litrank.linking.latent import decompose
 from litrank.linking.linker import Linker
 from litrank.linking.paper import r_test
 from litrank.linking.settings import Settings
+from litrank.open_index import links as linking
 
 RECORDS = topics.records()
 SIZE = len(RECORDS)

@@ -96,8 +96,8 @@ def test_the_commands_of_a_page_run(path, clone, mirror, tmp_path):
 
 def test_the_reference_is_current():
     assert reference.PATH.read_text() == reference.render(), "run tests/support/reference.py"
-    functions = {name for name in litrank.__all__ if name.isalpha() and name.islower()}
-    assert set(re.findall(r"^## ([a-z]+)$", reference.render(), re.MULTILINE)) == functions
+    functions = {name for name in litrank.__all__ if name[0].islower()}
+    assert set(re.findall(r"^## ([a-z_]+)$", reference.render(), re.MULTILINE)) == functions
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda page: page.name)

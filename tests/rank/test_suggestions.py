@@ -121,7 +121,7 @@ def test_a_chain_finds_its_own_b_terms(index, run):
 
 
 def test_a_page_shows_the_evidence_of_found_terms(index, run):
-    page = run("rank", "zorbic fever", "-w", index.workspace.root, "--format", "html").out
+    page = run("rank", "zorbic fever", "-w", index.opened.workspace.root, "--format", "html").out
     assert "On zorbic fever" in page
 
 

@@ -1,14 +1,11 @@
 """The pages in headless Chromium. The `page` fixture fails on any request or script error."""
 
 import json
-from itertools import permutations
 
 import pandas as pd
 import pytest
 
 import litrank
-from litrank.api import page_evidence
-from litrank.ranking.via_column import joined, names_by_row
 from litrank.report import page as pages
 
 MARKUP = "</script><script>alert(1)</script><img src=x>"
@@ -127,7 +124,7 @@ def test_no_page_is_made_once_the_index_has_changed(indexed, tmp_path):
 
 
 def test_a_long_table_is_bounded_and_says_so(show, workspace, monkeypatch):
-    monkeypatch.setattr(page_evidence, "EVIDENCE_ROWS", 1)
+    monkeypatch.setattr(pages, "EVIDENCE_ROWS", 1)
     monkeypatch.setattr(pages, "MOST_ROWS", 19_000)
     genes = ["NANOG", "SOX2", *(f"G{number:05}" for number in range(19_100))]
     page = show(litrank.rank("stem cell", genes, all=True, workspace=workspace))
@@ -243,10 +240,11 @@ def test_a_b_term_may_contain_the_separator_of_its_column(show, workspace, paths
     assert marks == ["Nanog", "a stem cell", "SOX2", "a stem cell"]
 
 
-def test_any_names_come_back_from_the_via_column():
-    names = ["a", "a; b", '"a" OR "b"', '"a; b" OR "c"', "b;", "; ", "a;b"]
-    lists = [[], *map(list, permutations(names, 3))]
-    assert names_by_row(pd.DataFrame({"via": map(joined, lists)})) == lists
+def test_rows_keep_their_papers_when_they_are_sorted_and_numbered_again(show, workspace):
+    table = litrank.timeline("stem cell", ["NANOG", "SOX2"], workspace=workspace)
+    page = show(table.sort_values("year", ascending=False).reset_index(drop=True))
+    page.get_by_label("year").select_option("2003")
+    assert "The best 5 of 12 papers" in opened(page, "NANOG").inner_text()
 
 
 def test_a_page_reads_a_bounded_number_of_a_rows_papers(show, indexed, monkeypatch):
@@ -254,7 +252,7 @@ def test_a_page_reads_a_bounded_number_of_a_rows_papers(show, indexed, monkeypat
     folder = indexed([*apart, {"id": "b", "date": "2010", "abstract": "Quinine for fever."}])
     table = litrank.rank("fever", ["quinine"], all=True, workspace=folder)
     for searched in (7, 6):
-        monkeypatch.setattr(page_evidence, "EVIDENCE_SEARCHED", searched)
+        monkeypatch.setattr(pages, "EVIDENCE_SEARCHED", searched)
         text = opened(show(table), "quinine").inner_text()
         assert ("Quinine for fever" in text) == (searched == 7)
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import typer
 
 import litrank
-from litrank.api.building import Columns, Resources
-from litrank.api.declaring import options_of, summary_of
+from litrank.api.building import Columns
+from litrank.base.declaring import options_of, summary_of
 from litrank.base.options import declared
 from litrank.base.question import Question, Selection
+from litrank.base.resources import Resources
 from litrank.commands.main import app
 from litrank.commands.running import write_table
 
@@ -66,9 +67,7 @@ def render():
         call, text = function(name, [option for title in groups for option in GROUPS[title]])
         more = text.partition("\n\n")[2]
         sections += [f"## {name}", command.help + also, table(list(taken.values())), call, more]
-    for name in sorted(
-        {name for name in litrank.__all__ if name.isalpha() and name.islower()} - commands.keys()
-    ):
+    for name in sorted({name for name in litrank.__all__ if name[0].islower()} - commands.keys()):
         sections += [f"## {name}", *function(name)]
     for title in GROUPS:
         sections += [f"## {title} options", table(shared[title])]

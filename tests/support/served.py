@@ -6,7 +6,6 @@ from contextlib import contextmanager
 import requests
 
 import litrank
-from litrank.api.serving import service_of
 from litrank.web.running import listening
 
 
@@ -26,8 +25,8 @@ class Client(requests.Session):
 
 
 @contextmanager
-def served(workspace, host="127.0.0.1", change=lambda service: service):
-    with litrank.open(workspace) as index, listening(change(service_of(index)), host, 0) as server:
+def served(workspace, host="127.0.0.1"):
+    with litrank.open(workspace) as index, listening(index.opened, host, 0) as server:
         thread = threading.Thread(target=server.run)
         thread.start()
         try:

@@ -1,15 +1,16 @@
 """Marked passages, against a comparison of every run of tokens with every phrase."""
 
 import random
+import re
 from fnmatch import fnmatchcase
 
 import pytest
 
 from litrank.ingesting.corpus.document import Document
-from litrank.terms.names.matches import Block, Matcher
-from litrank.terms.names.passages import Passages
+from litrank.terms.names.matches import Reading
+from litrank.terms.names.passages import marked_sentences, passage
 from litrank.terms.names.queries import Name, Phrase, Symbol, Thing
-from litrank.terms.text.tokens import token_spans
+from litrank.terms.text.tokens import tokenize
 
 WORDS = ["very", "Very", "every", "TNF", "α", "TNFα", "alpha", "Sjögren", "cell", "cells", "½", "ﬁ"]
 GAPS = [" ", " ", " ", "-", ". ", "  ", " ± ", "\u2009", "–", "\n", " ("]
@@ -29,18 +30,21 @@ def test_phrases_are_found_wherever_their_tokens_stand():
     for _ in range(500):
         words, gaps = rng.sample(WORDS, 4), rng.sample(GAPS, 3)
         text = "".join(rng.choice(words) + rng.choice(gaps) for _ in range(12))
-        spans = list(token_spans(text))
+        spans = [
+            (token, *word.span())
+            for word in re.finditer(r"\w+", text)
+            for token in tokenize(word[0])
+        ]
         for phrase in PHRASES:
             size = len(phrase.split())
             runs = (spans[at : at + size] for at in range(len(spans) - size + 1))
             expected = [
-                (run[0][1], run[-1][2], 0)
+                ("title", run[0][1], run[-1][2])
                 for run in runs
                 if all(map(fnmatchcase, (token for token, _, _ in run), phrase.split()))
             ]
-            matcher, block = Matcher(thing(Phrase(phrase)), 0), Block(text)
-            assert list(matcher.find(block)) == expected, (text, phrase)
-            assert matcher.may_be_in(block) or not expected
+            found = Reading(Document("1", title=text), ["title"]).matches(thing(Phrase(phrase)))
+            assert sorted(found) == expected, (text, phrase)
             total += len(expected)
     assert total > 1000
 
@@ -53,11 +57,14 @@ def test_phrases_are_found_wherever_their_tokens_stand():
         ("tert", "The tertiary form of [hTERT]."),
         ("kit", "A kit for [c-kit]."),
         ("brca2", "Of [BRCA1/2] carriers."),
+        ("il6", "Über a/b, anti-[IL-6] and [IL 6]."),
+        ("egfr", "The [EGFR], and not the eGFR."),
     ],
 )
 def test_a_symbol_is_marked_however_it_is_written(key, expected):
     paper = Document("1", title=expected.replace("[", "").replace("]", ""))
-    assert marked(Passages([thing(Symbol(key, "s"))], ["title"]).of(paper)) == expected
+    sentences = marked_sentences(paper, [thing(Symbol(key, "sg"))], ["title"])
+    assert marked(passage(sentences, 1)) == expected
 
 
 @pytest.mark.parametrize(
@@ -70,7 +77,7 @@ def test_a_symbol_is_marked_however_it_is_written(key, expected):
     ],
 )
 def test_sentences_with_all_terms_are_preferred(abstract, expected, together):
-    passages = Passages([thing(Phrase("st john")), thing(Phrase("mood"))], ["title", "abstract"])
-    paper = Document("1", abstract=abstract)
-    assert marked(passages.of(paper)) == expected
-    assert passages.has_all_in_a_sentence(paper) == together
+    queries = [thing(Phrase("st john")), thing(Phrase("mood"))]
+    sentences = marked_sentences(Document("1", abstract=abstract), queries, ["title", "abstract"])
+    assert marked(passage(sentences, 2)) == expected
+    assert any(len(sentence.queries) == 2 for sentence in sentences) == together

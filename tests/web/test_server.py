@@ -10,7 +10,7 @@ import socket
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from functools import wraps
 
 import openpyxl
 import pytest
@@ -18,10 +18,11 @@ import soak
 from served import Client, served
 
 import litrank
-from litrank.api.declaring import options_of
-from litrank.api.serving import SERVED, command_line
+from litrank.api.open_index import QUESTIONS as SERVED
+from litrank.base.declaring import options_of
 from litrank.web import answers, app, arguments, uploads
-from litrank.web.service import MOST_BYTES, MOST_TERMS
+from litrank.web.limits import MOST_BYTES, MOST_TERMS
+from litrank.web.site import command_line
 
 GENES = ["NANOG", "SOX2", "GATA4"]
 OBO = "format-version: 1.2\n\n[Term]\nid: GO:1\nname: pluripotency\n"
@@ -237,18 +238,19 @@ def test_waiting_is_bounded_and_the_work_of_a_client_that_left_is_dropped(worksp
     monkeypatch.setitem(app.LANES, "questions", (1, 2))
     started, dropped = [], threading.Event()
 
-    def change(service):
-        def endless(**question):
-            started.append(question["key_phrase"])
-            try:
-                for _ in range(3000):
-                    service.commands["rank"].call(**question)
-            except Exception:
-                dropped.set()
-                raise
+    rank = SERVED["rank"]
 
-        slow = replace(service.commands["rank"], call=endless)
-        return replace(service, commands={**service.commands, "rank": slow})
+    @wraps(rank)
+    def endless(index, **question):
+        started.append(question["key_phrase"])
+        try:
+            for _ in range(3000):
+                rank(index, **question)
+        except Exception:
+            dropped.set()
+            raise
+
+    monkeypatch.setitem(SERVED, "rank", endless)
 
     def send(key):
         body = json.dumps({"key_phrase": key, "targets": GENES})
@@ -258,7 +260,7 @@ def test_waiting_is_bounded_and_the_work_of_a_client_that_left_is_dropped(worksp
         assert client.ask("count", term="NANOG")["count"] == 15  # It also lets the request arrive.
         return connection
 
-    with served(workspace, change=change) as client:
+    with served(workspace) as client:
         running, waiting = send("heart"), send("other")
         assert "too many" in client.ask("check", 429, terms=GENES)["error"]
         waiting.close()

@@ -1,0 +1,58 @@
+"""The steps of a build, under the workspace's lock and with its workers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from litrank.base.errors import DataError
+from litrank.base.resources import Resources
+from litrank.base.workers import Workers, start_workers
+from litrank.base.workspace import Workspace
+from litrank.indexing.build.migration import migrate
+from litrank.indexing.build.updates import update_index
+from litrank.ingesting.corpus.pipeline import ingest_paths
+from litrank.ingesting.corpus.removal import remove_inputs
+from litrank.ingesting.readers.own_corpus import CorpusLayout
+
+
+def ingest(workspace: Workspace, inputs: list[Path], resources: Resources, columns: object) -> int:
+    with _ingested(workspace, inputs, resources, columns) as (_, records):
+        return records
+
+
+def index(
+    workspace: Workspace, inputs: list[Path], resources: Resources, columns: object, rebuild: bool
+) -> int:
+    with _ingested(workspace, inputs, resources, columns) as (workers, _):
+        return update_index(workspace, workers, rebuild=rebuild)
+
+
+def remove(workspace: Workspace, inputs: list[Path], resources: Resources) -> int:
+    if not workspace.exists():
+        raise DataError(f"{workspace.root}: no workspace here; name another with `workspace=`")
+    with _building(workspace, resources) as workers:
+        remove_inputs(workspace, inputs)
+        return update_index(workspace, workers, rebuild=False)
+
+
+@contextmanager
+def _ingested(
+    workspace: Workspace, inputs: list[Path], resources: Resources, columns: object
+) -> Iterator[tuple[Workers, int]]:
+    if missing := [path for path in inputs if not path.exists()]:
+        raise DataError(f"{missing[0]}: no such file or folder; check the path")
+    layout = CorpusLayout(**vars(columns))
+    if not inputs and not workspace.exists():
+        raise DataError(f"{workspace.root}: nothing to index; give files: `litrank index PATH`")
+    with _building(workspace, resources) as workers:
+        written = ingest_paths(workspace, inputs, layout, workers)
+        yield workers, sum(manifest.documents for manifest in written)
+
+
+@contextmanager
+def _building(workspace: Workspace, resources: Resources) -> Iterator[Workers]:
+    pool = start_workers(resources.workers, resources.memory, resources.scheduler)
+    with workspace.building(), pool as workers:
+        if workspace.is_outdated():
+            migrate(workspace, workers)
+        yield workers

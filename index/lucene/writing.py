@@ -1,0 +1,120 @@
+"""Writing to Lucene: a part of the index, and the commit that publishes parts."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from litrank.base.errors import DataError
+from litrank.base.files import write_atomically
+from litrank.indexing.lucene.commits import INPUTS_KEY, Input
+from litrank.indexing.lucene.jvm import (
+    Java,
+    java,
+    lucene,
+    open_directory,
+    open_reader,
+    start,
+    using_lucene,
+)
+from litrank.indexing.lucene.schema import DocumentWriter
+from litrank.indexing.lucene.segments import segments_of
+from litrank.indexing.word_filter import ENDING as FILTER
+from litrank.indexing.word_filter import FilterWriter
+from litrank.ingesting.corpus.keys import Numbers
+from litrank.terms.text.tokens import MAX_TOKEN_BYTES
+
+RESUME = "finished work is kept, so mend that and run the same command again"
+
+_MOST_BUFFER = 1 << 30
+_REMOVALS_AT_ONCE = 100_000
+_LARGEST_MERGE = 256 << 20
+
+
+@contextmanager
+def writing_part(
+    path: Path, text_bytes: int, memory: int, *, brief: bool
+) -> Iterator[DocumentWriter]:
+    """`brief` says that the process ends too soon for Java's best compiler to pay off."""
+    heap = min(memory * 2 // 3, 4 << 30)
+    compiler = ["-XX:TieredStopAtLevel=1"] if brief else []
+    # Indexing reaches all over a large heap, where huge pages save a fifth of the time.
+    start(f"-Xmx{heap >> 20}m", "-XX:+UseTransparentHugePages", *compiler)
+    with using_lucene(path.parent, RESUME):
+        config = lucene("index.IndexWriterConfig")(
+            lucene("analysis.core.WhitespaceAnalyzer")(MAX_TOKEN_BYTES + 1)
+        )
+        # One large buffer gives one large segment, with no merging to pay for.
+        config.setRAMBufferSizeMB(min(_MOST_BUFFER, memory // 3) / (1 << 20))
+        config.setMergePolicy(lucene("index.NoMergePolicy").INSTANCE)
+        config.setUseCompoundFile(False)
+        writer = lucene("index.IndexWriter")(open_directory(path), config)
+        try:
+            words = FilterWriter(text_bytes)
+            yield (documents := DocumentWriter(writer, words))
+            writer.commit()
+            reader = open_reader(open_directory(path))
+            words.write(path, [segment.id for segment in segments_of(reader)])
+            reader.close()
+            if writer.getDocStats().numDocs != documents.added:
+                raise DataError(f"{path}: Lucene did not keep all documents; {RESUME}")
+        finally:
+            writer.rollback()
+
+
+def prepare_to_publish(index: Path) -> None:
+    with using_lucene(index, RESUME):
+        lucene("index.IndexWriter")
+
+
+def publish(
+    index: Path,
+    parts: Sequence[Path],
+    remove: Numbers,
+    inputs: Sequence[Input],
+    memory: int,
+    *,
+    replace: bool,
+) -> None:
+    """Take some papers out and add the parts, in one commit."""
+    with using_lucene(index, RESUME):
+        writer = lucene("index.IndexWriter")(open_directory(index), _config(memory, replace))
+        try:
+            for first in range(0, len(remove), _REMOVALS_AT_ONCE):
+                writer.deleteDocuments(
+                    lucene("document.LongPoint").newSetQuery(
+                        "paper",
+                        *remove[first : first + _REMOVALS_AT_ONCE].tolist(),
+                        signature="(Ljava/lang/String;[J)Lorg/apache/lucene/search/Query;",
+                    )
+                )
+            if parts:
+                writer.addIndexes(*map(open_directory, parts))
+            for path in (path for part in parts for path in part.glob(f"*{FILTER}")):
+                with write_atomically(index / path.name) as stream:
+                    stream.write(path.read_bytes())
+            writer.maybeMerge()
+            data = java("java.util.HashMap")()
+            data.put(INPUTS_KEY, msgspec.json.encode(inputs).decode())
+            writer.setLiveCommitData(data.entrySet())
+            writer.commit()
+        finally:
+            writer.rollback()
+
+
+def _config(memory: int, replace: bool) -> Java:
+    # Lucene leaves alone the segments that are over half this limit. A worker's full buffer gives
+    # one of about a fifth of its memory, so those of a bulk build are never merged again.
+    limit = min(_LARGEST_MERGE, memory * 3 // 10)
+    policy = lucene("index.TieredMergePolicy")()
+    policy.setMaxMergedSegmentMB(limit / (1 << 20))
+    policy.setSegmentsPerTier(2.0)
+    policy.setNoCFSRatio(0.0)
+    config = lucene("index.IndexWriterConfig")()
+    # Merging takes one thread, for which a first build would leave all other cores waiting.
+    config.setMergePolicy(lucene("index.NoMergePolicy").INSTANCE if replace else policy)
+    config.setMergeScheduler(lucene("index.SerialMergeScheduler")())
+    modes = lucene("index.IndexWriterConfig$OpenMode")
+    config.setOpenMode(modes.CREATE if replace else modes.APPEND)
+    return config

@@ -1,0 +1,47 @@
+"""The modules that do the work. They load numpy, pandas and Java, which `--help` must not wait for.
+
+Each is imported when a command first uses it, as in `late.inquiry.ask`.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pandas import DataFrame as DataFrame
+
+    from litrank.indexing.build import building as building
+    from litrank.indexing.build import snapshots as snapshots
+    from litrank.indexing.lucene import jvm as jvm
+    from litrank.ingesting.download import sources as sources
+    from litrank.open_index import inquiry as inquiry
+    from litrank.open_index import links as links
+    from litrank.open_index import opened as opened
+    from litrank.open_index import saving as saving
+    from litrank.provenance import replay as replay
+    from litrank.provenance import scores as scores
+    from litrank.ranking import checking as checking
+    from litrank.ranking import discovery as discovery
+    from litrank.ranking import evidence as evidence
+    from litrank.ranking import experiments as experiments
+    from litrank.ranking import tables as tables
+    from litrank.ranking import timeline as timeline
+    from litrank.report import plots as plots
+
+_MODULES = {
+    "indexing.build": ("building", "snapshots"),
+    "indexing.lucene": ("jvm",),
+    "ingesting.download": ("sources",),
+    "open_index": ("inquiry", "links", "opened", "saving"),
+    "provenance": ("replay", "scores"),
+    "ranking": ("checking", "discovery", "evidence", "experiments", "tables", "timeline"),
+    "report": ("plots",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> ModuleType:
+        for room, modules in _MODULES.items():
+            if name in modules:
+                return import_module(f"litrank.{room}.{name}")
+        raise AttributeError(name)

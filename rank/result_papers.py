@@ -1,0 +1,129 @@
+"""The papers behind a result's rows, from the very queries that made them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+import pandas as pd
+
+from litrank.base.question import Order, Selection
+from litrank.indexing.search.scope import Scope, filtered
+from litrank.indexing.search.searcher import Searcher
+from litrank.ranking.best_papers import Joint, documents_of_each
+from litrank.ranking.evidence import Evidence, find_evidence
+from litrank.terms.names.parsed import Terms
+from litrank.terms.names.queries import Query
+
+COUNTS = ["joint_count", "target_count", "key_phrase_count", "total_count"]
+Leg = Literal["direct", "ab", "bc"]
+
+_ROW_KEY = ["rank", "target", "key_phrase", "year", "via"]
+
+
+class Pair(NamedTuple):
+    """Two terms of a row: its target and key phrase, or one leg of its path through a B term."""
+
+    place: int
+    """The row's position in its table."""
+    leg: Leg = "direct"
+    via: int = 0
+    """The B term's position in its list."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    """Some of the papers that a pair shares."""
+
+    counts: list[int]
+    papers: list[Evidence]
+
+
+class _Sought(NamedTuple):
+    """Rows that seek the same, as the paths through one B term do, share their papers."""
+
+    target: Query
+    key: Query
+    until: str | None = None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question as it was parsed, and the terms of each row of its answer. It is never written."""
+
+    workspace: Path
+    selection: Selection
+    terms: dict[str, Terms]
+    """By role: `key_phrase`, `targets`, `within` and so on."""
+    rows: pd.DataFrame
+    """Each row's counts, and the positions of its terms: `key`, `item`, and the list `paths`."""
+
+    @staticmethod
+    def rows_of(table: pd.DataFrame, paths: Sequence[Sequence[int]] | None) -> pd.DataFrame:
+        rows = table.filter(_ROW_KEY + COUNTS).reset_index()
+        return rows if paths is None else rows.assign(paths=pd.Series(paths, dtype=object))
+
+    def of(self, table: pd.DataFrame) -> Self:
+        """With the rows that are left in the answer, however it was sorted or filtered."""
+        key = [name for name in _ROW_KEY if name in table and name in self.rows]
+        distinct = self.rows.drop_duplicates(key, keep=False)
+        return replace(self, rows=table[key].merge(distinct, "left", key))
+
+    def has(self, pair: Pair) -> bool:
+        row = self.rows.iloc[pair.place]
+        return pd.notna(row["item"]) and (pair.leg == "direct" or pair.via in row.get("paths", ()))
+
+    def papers(
+        self, searcher: Searcher, pairs: Iterable[Pair], order: Order, papers: range, searched: int
+    ) -> dict[Pair, Shared]:
+        sought = {pair: self._sought(pair) for pair in pairs if self.has(pair)}
+        if not sought:
+            return {}
+        scope = filtered(searcher, self.selection, self.terms.get("within"))
+        scope = scope.in_window(self.selection.since, self.selection.until)
+        joints = _joints(scope, dict.fromkeys(sought.values()))
+        counts = {
+            each: [int(self.rows[name].iloc[pair.place]) for name in COUNTS]
+            for pair, each in sought.items()
+            if pair.leg == "direct"
+        }
+        counts |= _counts(scope, {leg: joints[leg] for leg in joints if leg not in counts})
+        found = find_evidence(scope, list(joints.values()), papers.stop, order, searched)
+        shared = {
+            each: Shared(counts[each], evidence[papers.start :])
+            for each, evidence in zip(joints, found, strict=True)
+        }
+        return {pair: shared[each] for pair, each in sought.items()}
+
+    def _sought(self, pair: Pair) -> _Sought:
+        """B is the target of A, and the key phrase of C."""
+        row, terms = self.rows.iloc[pair.place], self.terms
+        target = terms["targets"].query(int(row["item"]))
+        key = (terms.get("key_phrases") or terms["key_phrase"]).query(int(row.get("key", 0)))
+        if pair.leg == "direct":
+            return _Sought(target, key, str(int(row["year"])) if "year" in row else None)
+        via = terms["via"].query(pair.via)
+        return _Sought(via, key) if pair.leg == "ab" else _Sought(target, via)
+
+
+def _joints(scope: Scope, sought: Iterable[_Sought]) -> dict[_Sought, Joint]:
+    """All targets of one key phrase and year are searched together."""
+    groups: dict[tuple[Query, str | None], list[Query]] = {}
+    for target, key, until in sought:
+        groups.setdefault((key, until), []).append(target)
+    joints = {}
+    for (key, until), targets in groups.items():
+        found = documents_of_each(scope.in_window(None, until).matching(key), targets)
+        for target, numbers in zip(targets, found, strict=True):
+            joints[_Sought(target, key, until)] = Joint((target, key), numbers)
+    return joints
+
+
+def _counts(scope: Scope, legs: Mapping[_Sought, Joint]) -> dict[_Sought, list[int]]:
+    """The counts of the legs of paths, which their rows do not give."""
+    queries = list({query: None for joint in legs.values() for query in joint.queries})
+    alone = dict(zip(queries, scope.counts(Terms.searching(queries)).tolist(), strict=True))
+    return {
+        leg: [len(joint.numbers), alone[leg.target], alone[leg.key], scope.total]
+        for leg, joint in legs.items()
+    }
