@@ -11,6 +11,8 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import make_dataclass
+from unittest.mock import patch
 
 import numpy as np
 import openpyxl
@@ -22,7 +24,7 @@ from pandas.testing import assert_frame_equal
 from samples import random_records
 
 import litrank
-from litrank.base import cache
+from litrank.base import cache, question
 from litrank.base.options import declared
 from litrank.base.question import Question
 from litrank.base.workspace import Workspace
@@ -168,7 +170,7 @@ def test_an_edited_list_fetches_only_what_is_new(indexed):
 def test_the_cache_evicts_the_least_recently_used(tmp_path, monkeypatch):
     (tmp_path / "index").mkdir()
     monkeypatch.setattr(cache, "LEAST_DISK_BYTES", 25_000)
-    kept = cache.Cache(Workspace.at(tmp_path))
+    kept = cache.Cache(Workspace.at(tmp_path), ())
     for age, name in enumerate(["lists/c.x", "lists/b.x", "lists/a.x", "notes.txt"]):
         kept.write(name, bytes(10_000))
         os.utime(tmp_path / "cache" / name, (0, 100 - age))
@@ -176,6 +178,25 @@ def test_the_cache_evicts_the_least_recently_used(tmp_path, monkeypatch):
     kept.trim()
     left = sorted(path.name for path in (tmp_path / "cache").rglob("*.*"))
     assert left == ["a.x", "c.x", "notes.txt"]
+
+
+def test_a_cached_value_is_stale_once_its_inputs_or_the_code_differ(tmp_path):
+    def value(release, inputs, made):
+        (code := tmp_path / release).mkdir(exist_ok=True)
+        (code / "rules.py").write_text(release)
+        kept = cache.Cache(Workspace.at(tmp_path), (code,))
+        return bytes(kept.kept("lists", inputs, lambda: made))
+
+    steps = [("old", 1, b"a"), ("old", 1, b"b"), ("old", 2, b"c"), ("new", 1, b"d")]
+    assert [value(*step) for step in steps] == [b"a", b"a", b"c", b"d"]
+
+
+def test_a_new_matching_option_reaches_the_parser():
+    fields = [("greek", bool, False)]
+    wider = make_dataclass("Matching", fields, bases=(question.Matching,), frozen=True)
+    selection = make_dataclass("Selection", [], bases=(question.Selection, wider), frozen=True)
+    with patch.object(question, "Matching", wider):
+        assert selection(greek=True, until="2000").matching == wider(greek=True)
 
 
 def test_an_index_that_is_never_closed_ends_quietly(workspace):

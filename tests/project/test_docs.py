@@ -13,7 +13,6 @@ import reference
 from conftest import ROOT
 from mirror import Mirror
 from samples import article, article_set, full_text
-from test_layers import BELOW
 
 import litrank
 
@@ -51,7 +50,7 @@ def clone(tmp_path_factory, nlm_files):
     folder = tmp_path_factory.mktemp("manual") / "my clöne"
     for name in ("benchmarks", "configs", "demo", "requirements", "tests", "docs"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("litrank", *BELOW):
+    for name in ("litrank", "base", "index", "ingest", "link", "rank", "report", "terms", "web"):
         (folder / name).symlink_to(ROOT / name)
     for name in ("Makefile", "pyproject.toml"):
         shutil.copy2(ROOT / name, folder)

@@ -74,7 +74,9 @@ def test_only_one_folder_touches_java():
     outside = {module for module in users if ".lucene." not in module}
     assert users > outside
     for module in outside:  # These may start Java, and no more.
-        assert not re.search(r"\b(Java|java|lucene|using_lucene)[(,]", MODULES[module].read_text())
+        assert not re.search(
+            r"import .*\b(Java|java|lucene|using_lucene)\b", MODULES[module].read_text()
+        )
 
 
 @pytest.mark.parametrize("room", sorted(BELOW["api"]))

@@ -7,7 +7,6 @@ from samples import random_date
 import litrank
 from litrank.ingesting.corpus import writing
 from litrank.ranking import best_papers, evidence
-from litrank.terms.names.passages import Passages
 
 # Where the two terms are, from the best evidence to the worst.
 PLACES = [
@@ -67,9 +66,9 @@ def test_the_best_need_no_title(index, records):
 
 
 def test_a_search_for_the_best_reads_a_bounded_number_of_papers(index, monkeypatch):
-    read, test = [], Passages.has_all_in_a_sentence
+    read, test = [], best_papers.marked_sentences
     monkeypatch.setattr(
-        Passages, "has_all_in_a_sentence", lambda *given: read.append(1) or test(*given)
+        best_papers, "marked_sentences", lambda *given: read.append(1) or test(*given)
     )
     assert len(index.evidence("aspirin", "stroke", order="best", top=3)) == len(read) == 3
     read.clear()
