@@ -1,6 +1,5 @@
 """Documents and an ontology in one vocabulary, and what can be seen in them without a model."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,10 +12,10 @@ from litrank.linking.ontology import NAME, RELATED, Ontology
 from litrank.linking.phrases import Found, find_nearby, find_phrases
 from litrank.linking.word_forms import singular_table, stem_tables
 from litrank.linking.words import Flags, Matrix, Numbers, Reals, Vocabulary, frequencies, tally
+from litrank.terms.text.sentences import sentence_spans
 
 MATCHES = ("semantic", "words", "literal")
 
-_SENTENCE_END = re.compile(r"\. (?=[A-Z])")
 _MOST_GAPS = 2
 _PAIRS_AT_ONCE = 1 << 20
 
@@ -121,5 +120,5 @@ class Collection:
 
 def _sentences(document: Document) -> list[str]:
     """The title, and then the abstract's sentences."""
-    sentences = (each for block in document.abstract for each in _SENTENCE_END.split(block))
+    sentences = (text[start:end] for text in document.abstract for start, end in sentence_spans(text))
     return [document.title, *sentences]

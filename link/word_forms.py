@@ -10,6 +10,7 @@ import Stemmer
 
 from litrank.linking.words import Numbers
 from litrank.terms.text.function_words import FUNCTION_WORDS
+from litrank.terms.text.words import plurals_of
 
 # Porter's algorithm joins an action with the word that it comes from: `lipidation` with `lipid`,
 # `activation` with `activity`, `organization` with `organ`. These endings keep them apart.
@@ -28,19 +29,6 @@ _CLASSICAL_ENDING = re.compile(
     )$""",
     re.VERBOSE,
 )
-_PLURAL_ENDINGS = (
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ses", "sis"),
-    ("ices", "ix"),
-    ("ices", "ex"),
-    ("ae", "a"),
-    ("a", "um"),
-    ("ia", "ion"),
-    ("i", "us"),
-)
-_SHORTEST_SINGULAR = 3
 
 
 def stem_tables(tokens: Mapping[str, int]) -> tuple[Numbers, Numbers]:
@@ -58,13 +46,10 @@ def stem_tables(tokens: Mapping[str, int]) -> tuple[Numbers, Numbers]:
 def singular_table(tokens: Mapping[str, int], singulars: list[str]) -> Numbers:
     """The number of each token or, if it is the plural of one of `singulars`, of that word."""
     table = np.arange(len(tokens), dtype=np.int32)
-    words = [word for word in singulars if len(word) >= _SHORTEST_SINGULAR]
-    for plural_ending, ending in _PLURAL_ENDINGS:
-        for word in words:
-            if word.endswith(ending):
-                plural = word.removesuffix(ending) + plural_ending
-                if plural in tokens:
-                    table[tokens[plural]] = tokens[word]
+    for word in singulars:
+        for plural in plurals_of(word):
+            if plural in tokens:
+                table[tokens[plural]] = tokens[word]
     return table
 
 

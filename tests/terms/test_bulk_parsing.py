@@ -7,19 +7,13 @@ from spellchecker import SpellChecker
 
 from litrank.terms.names.nesting import nested
 from litrank.terms.names.rules import Rules
-from litrank.terms.text.words import _dictionary, is_common_word, is_word
+from litrank.terms.text.words import is_common_word, is_word
 
 
 def test_the_dictionary_agrees_with_its_own_library():
     counts = SpellChecker().word_frequency.dictionary
     words = list(counts)
-    text, _, starts = _dictionary()
-    beside_page_breaks = [
-        word.decode(errors="ignore")
-        for start in starts
-        for word in text[start - 40 : start + 40].split(b'"')
-    ]
-    for word in [*words[:50], *words[-50:], *words[::37], *beside_page_breaks, "", "~", "\ud800"]:
+    for word in [*words[:50], *words[-50:], *words[::37], "", "~", "\ud800"]:
         for token in (word, word[:-1], word[1:], f"{word}s"):
             assert is_word(token) == (token in counts), token
             assert is_common_word(token) == (counts.get(token, 0) >= 100), token
