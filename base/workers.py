@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -18,6 +19,9 @@ from typing import TypeVar
 from litrank.base.errors import DataError, UsageError
 
 Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 4)
+"""For one step of a question. No more, since each thread holds a block of its work in memory."""
 
 _LEAST_WORKER_MEMORY = 400 << 20
 _OPEN_FILES, _OPEN_FILES_A_WORKER = 48, 4
@@ -87,11 +91,17 @@ def machine_memory() -> int:
 @contextmanager
 def _pool(count: int | None, budget: int | None) -> Iterator[Workers]:
     # Unlike multiprocessing, loky neither forks a running JVM nor runs the user's script again.
-    import loky
+    import loky  # It takes 26 ms to import, and a question needs no workers.
+    from loky.backend.resource_tracker import ensure_running
 
     budget = budget or machine_memory() * 6 // 10
     count = count or max(1, min(loky.cpu_count(), budget // _LEAST_WORKER_MEMORY))
-    _start_quiet_tracker()
+    # loky's process that frees semaphores warns of each, as after any kill, unless told not to.
+    sys.warnoptions.append("ignore")
+    try:
+        ensure_running()
+    finally:
+        sys.warnoptions.pop()
     executor = loky.ProcessPoolExecutor(
         count,
         initializer=_follow_parent,
@@ -126,10 +136,8 @@ def _cluster(address: str, count: int | None, budget: int | None) -> Iterator[Wo
 @contextmanager
 def _starting_processes(count: int) -> Iterator[None]:
     """Hold back Ctrl-C, which would show a traceback from each worker that is starting."""
-    from multiprocessing.resource_tracker import ensure_running
-
     _require_open_files(count)
-    ensure_running()  # Started later, by loky, it would lift the block below.
+    resource_tracker.ensure_running()  # Started later, by loky, it would lift the block below.
     pressed: list[int] = []
     with ExitStack() as stack:
         with suppress(ValueError):  # Only the main thread has a handler.
@@ -154,17 +162,6 @@ def _require_open_files(workers: int) -> None:
         )
     if 0 <= soft < needed:
         resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-
-
-def _start_quiet_tracker() -> None:
-    """loky's process that frees semaphores warns of each, as after any kill, unless told not to."""
-    from loky.backend.resource_tracker import ensure_running
-
-    sys.warnoptions.append("ignore")
-    try:
-        ensure_running()
-    finally:
-        sys.warnoptions.pop()
 
 
 def _share(budget: int, count: int) -> int:

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from litrank.base.workers import THREADS
 from litrank.linking.blend import Blend, Constants
 from litrank.linking.collection import Collection
 from litrank.linking.decoys import Decoys, p_values_of
 from litrank.linking.selection import Links, best, blocks, ordered
 from litrank.linking.support import Support
-from litrank.linking.words import THREADS, Numbers, Reals
+from litrank.linking.words import Numbers, Reals
 
 LEAST_SCORE = 0.12
 """One rare word is enough for a small p-value, though the document is about something else."""
@@ -71,8 +72,6 @@ def _adjusted(p_values: Reals, rows: Numbers, chosen: Reals) -> Reals:
     for row in np.unique(rows):
         rising = np.sort(p_values[row])
         part = slice(*np.searchsorted(rows, [row, row + 1]))
-        # The least of each stretch between chosen values, and then of all from there onwards.
-        starts, places = np.unique(np.searchsorted(rising, chosen[part]), return_inverse=True)
-        least = np.minimum.reduceat(rising * factors, starts)
-        q_values[part] = np.minimum.accumulate(least[::-1])[::-1][places]
+        adjusted = np.minimum.accumulate((rising * factors)[::-1])[::-1]
+        q_values[part] = adjusted[np.searchsorted(rising, chosen[part])]
     return q_values

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy.linalg import eigh, qr
 
-from litrank.linking.words import THREADS, Matrix, Reals
+from litrank.base.workers import THREADS
+from litrank.linking.words import Matrix, Reals
 
 _EXACT_UP_TO = 2500
 _POWER_STEPS = 4

@@ -1,6 +1,5 @@
 """Texts as arrays of word numbers, and the sparse matrices made from them."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,9 +17,6 @@ Numbers: TypeAlias = NDArray[np.int32]
 Reals: TypeAlias = NDArray[np.float32]
 Flags: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = "csr_array[np.float32]"
-
-THREADS = min(os.cpu_count() or 1, 4)
-"""No more, since each holds a block of scores in memory."""
 
 _TEXTS_AT_ONCE = 500
 _BREAK = BLOCK_BREAK.decode().strip()

@@ -15,6 +15,7 @@ from isal import isal_zlib
 
 from litrank.base.errors import DataError
 from litrank.base.files import GZIP, INFLATE_ERROR
+from litrank.base.workers import THREADS
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import ENDING, damaged, read_manifest
 from litrank.ingesting.corpus.columns import read_columns
@@ -26,7 +27,6 @@ Place = tuple[str, int]
 """The name of a corpus file, and a row in it."""
 
 _OPEN_MEMBERS = 64
-_MOST_THREADS = 4
 _LEAST_ROWS_A_THREAD = 8
 _ROOM = 40_000
 """Enough bytes for a usual member, so that its buffer need not grow while it is decompressed."""
@@ -75,7 +75,7 @@ class CorpusReader:
         Nearly all of its time goes to decompressing, which runs on several cores.
         """
         ordered = sorted(set(places))
-        count = min(os.cpu_count() or 1, _MOST_THREADS, len(ordered) // _LEAST_ROWS_A_THREAD)
+        count = min(THREADS, len(ordered) // _LEAST_ROWS_A_THREAD)
         if count < 2:
             return self._read_in_order(ordered)
         size = -(-len(ordered) // count)
