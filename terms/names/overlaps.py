@@ -51,8 +51,8 @@ def with_longest_names_winning(things: Sequence[Thing], genes: bool) -> list[Thi
                     is_enough.append(form.weight == ENOUGH)
     owners = dict(compress(zip(texts, numbers, strict=True), is_enough))
     longer: dict[str, dict[str, int]] = {}
-    for place, part in nested(texts, is_enough):
-        if part in owners and owners[part] != numbers[place]:
+    for place, part in nested(texts, owners):
+        if owners[part] != numbers[place]:
             longer.setdefault(part, {})[texts[place]] = numbers[place]
     result = list(things)
     for number in {owners[text] for text in longer}:

@@ -33,8 +33,8 @@ def test_every_name_inside_a_phrase_is_found(seed):
         for start in range(len(phrase) - length + 1)
         if length < len(phrase)
     ]
-    found = [pair for pair in nested(texts, is_name) if pair[1] in names]
-    assert found == [pair for pair in parts if pair[1] in names]
+    found = sorted(nested(texts, names))
+    assert found == sorted(pair for pair in parts if pair[1] in names)
     assert len(found) > 100
 
 
