@@ -63,6 +63,11 @@ def earliest(dates: Iterable[str | None]) -> str | None:
     return first
 
 
+def without_made_up_parts(entry_date: str) -> str:
+    """For old papers NLM made the entry date up from the issue's, with 1 for an unknown part."""
+    return entry_date.removesuffix("-01").removesuffix("-01")
+
+
 def _first_part(text: str | None) -> str:
     found = _FIRST_PART.match((text or "").lower())
     return found[1] if found else ""

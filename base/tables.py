@@ -15,6 +15,7 @@ from isal import igzip
 
 from litrank.base.errors import DataError, notice
 from litrank.base.files import MAX_RECORD_BYTES, READ_ERRORS
+from litrank.base.workbooks import read_sheets
 
 Row = tuple[int, list[str]]
 """A line number and the cells that start on that line."""
@@ -78,7 +79,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """A file of any size, gzipped or not, as text with `\\n` for line ends."""
-    import chardet  # Imported late, as `--help` does not need it.
+    import chardet  # It takes 18 ms to import, and most questions read no file.
 
     with open_bytes(path) as stream:
         data = io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[type-var]
@@ -89,11 +90,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
             raise DataError(f"not text in UTF-8, UTF-16 or Windows-1252; {_RESAVE}")
         if found == "cp1252":
             notice(f"{path}: not UTF-8, so read as Windows-1252; if accents look wrong, {_RESAVE}")
-        text = io.TextIOWrapper(data, "utf-8" if found == "ascii" else found)
-        # Decoding more than the usual 8 KB at a time halves the cost of reading a line.
-        text._CHUNK_SIZE = 1 << 16  # type: ignore[attr-defined]
         try:
-            yield text
+            yield io.TextIOWrapper(data, "utf-8" if found == "ascii" else found)
         except UnicodeDecodeError as error:
             before = error.object[max(error.start - 30, 0) : error.start].decode(errors="ignore")
             raise DataError(
@@ -123,15 +121,11 @@ def open_lines(path: Path) -> Iterator[Iterator[str]]:
     def lines(stream: TextIO) -> Iterator[str]:
         for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_BYTES + 1), ""), 1):
             if len(line) > MAX_RECORD_BYTES:
-                raise too_long(number)
+                raise DataError(f"line {number}: longer than {_LIMIT}; split the record")
             yield line
 
     with open_text(path) as stream:
         yield lines(stream)
-
-
-def too_long(number: int) -> DataError:
-    return DataError(f"line {number}: longer than {_LIMIT}; split the record")
 
 
 def ending(path: Path) -> str:
@@ -185,9 +179,8 @@ def text_table(lines: Iterable[str], fit: HeaderFit, separators: str) -> Table:
 
 
 def _workbook_table(path: Path, fit: HeaderFit) -> Table:
-    from litrank.base.workbooks import read_sheets  # openpyxl is slow to import.
-
-    sheets = read_sheets(path)
+    with open_bytes(path) as stream:
+        sheets = read_sheets(stream)
     if not sheets:
         return Table([], None, iter(()), "")
     headers = {name: _best_header([row for _, row in sheets[name]], fit) for name in sheets}

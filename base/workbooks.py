@@ -5,20 +5,19 @@ import io
 import warnings
 import zipfile
 from itertools import islice
-from pathlib import Path
-from typing import Any
-
-import openpyxl
+from typing import Any, BinaryIO
 
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES
-from litrank.base.tables import Row, open_bytes
 
 
-def read_sheets(path: Path, most_rows: int | None = None) -> dict[str, list[Row]]:
+def read_sheets(
+    stream: BinaryIO, most_rows: int | None = None
+) -> dict[str, list[tuple[int, list[str]]]]:
     """The visible sheets that hold anything, by name, or just their first rows."""
-    with open_bytes(path) as stream:
-        data = io.BytesIO(stream.read(MAX_RECORD_BYTES))
+    import openpyxl  # It takes 0.1 s to import, and few files are workbooks.
+
+    data = io.BytesIO(stream.read(MAX_RECORD_BYTES))
     sheets = {}
     try:
         if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > MAX_RECORD_BYTES:

@@ -54,8 +54,7 @@ class DateReader:
             # A spreadsheet turns the month and day `SEP 22` into September 2022.
             whole = [date for date in read("month") if date.startswith(year[:4])]
             known += [*read("date"), year, *whole, _in_year(year[:4], texts("month"), texts("day"))]
-        # For old papers NLM made the entry date up from the issue's, with 1 for an unknown part.
-        entered = [date.removesuffix("-01").removesuffix("-01") for date in read("entered")]
+        entered = map(dates.without_made_up_parts, read("entered"))
         return dates.earliest([dates.earliest(known), *entered])
 
     def _strictly(self, text: str, usual_order: DateOrder | None = None) -> str | None:

@@ -9,15 +9,14 @@ from typing import Any
 import msgspec
 
 from litrank.base.errors import DataError
+from litrank.base.fields import KINDS
 from litrank.ingesting.corpus.document import Document, parse_pmid
 from litrank.ingesting.readers import corpus_values as read
 from litrank.ingesting.readers.corpus_columns import Columns
 from litrank.ingesting.readers.corpus_dates import DateReader
-from litrank.ingesting.readers.markup import plain_text
 from litrank.ingesting.readers.pubmed import MARK_OF_TYPE
 
 Maker = Callable[[Sequence[Any]], Document | None]
-_Filler = Callable[[Document, Any], None]
 
 # PubMed's publication types, and the words of other sources for the same things.
 _MARKS_BY_TYPE = {str(name).casefold(): mark for name, mark in MARK_OF_TYPE.items()} | {
@@ -39,55 +38,36 @@ def document_maker(columns: Columns, width: int, dates: DateReader, odd: dict[st
 
     `width` is the number of headings. The first PMID and date that cannot be read go in `odd`.
     """
-    make = _maker(columns, dates, odd)
-    if not columns.nested:
-        return make
-    return lambda values: make(
-        [*values[:width], *(read.dig(values[place], keys) for place, keys in columns.nested)]
-    )
-
-
-def _maker(columns: Columns, dates: DateReader, odd: dict[str, str]) -> Maker:
-    is_export, ids_are_pmids = columns.export.is_known, columns.ids_are_pmids
-    ids, titles, texts = columns.of("id"), columns.of("title"), columns.of("text")
+    is_export = columns.export.is_known
+    ids, titles, texts, types = map(columns.of, ("id", "title", "text", "types"))
     date_places = [] if is_export else columns.of("date", "year")
-    fillers = [(place, fill) for part, fill in _fillers(columns, odd) for place in columns.of(part)]
-    read_date, longest_missing = dates.strictly, read.LONGEST_MISSING
+    readers = [
+        (place, name, convert)
+        for part, name, convert in _readers(columns, odd)
+        for place in columns.of(part)
+    ]
+    lists = [(place, name) for name in ("keywords", "mesh") for place in columns.of(name)]
 
-    # This runs for each of millions of records, so the commonest values take short cuts.
     def make(values: Sequence[Any]) -> Document | None:
-        own_id, date, title, abstract = "", None, "", []
-        for place in ids:
-            own_id = values[place]
-            if type(own_id) is not str or len(own_id) > 20 or not own_id.isalnum():
-                own_id = read.identifier(own_id)
-            if own_id:
-                break
-        for place in date_places:
-            if date := read_date(str(values[place])):
-                break
-        for place in titles:
-            title = values[place]
-            if type(title) is not str or len(title) <= longest_missing:
-                title = " ".join(read.blocks(title))
-            elif "<" in title or "&" in title:
-                title = plain_text(title)
-            if title:
-                break
-        for place in texts:
-            text = values[place]
-            if type(text) is str and len(text) > longest_missing:
-                abstract.append(plain_text(text) if "<" in text or "&" in text else text)
-            elif text != "":
-                abstract += read.blocks(text)
+        if columns.nested:
+            values = [*values[:width], *(read.dig(values[at], keys) for at, keys in columns.nested)]
+        own_id = next(filter(None, (read.identifier(values[at]) for at in ids)), "")
+        date = next(filter(None, (dates.strictly(str(values[at])) for at in date_places)), None)
+        title = next(filter(None, (" ".join(read.blocks(values[at])) for at in titles)), "")
+        abstract = [block for at in texts for block in read.blocks(values[at])]
         if is_export:
             date = dates.of_export(columns, values, odd)
         document = Document(own_id, date, None, title, abstract)
-        if ids_are_pmids:
+        if columns.ids_are_pmids:
             document.pmid = parse_pmid(own_id) or read.pmid(own_id) or _refuse_pmid(own_id)
-        for place, fill in fillers:
-            if value := values[place]:
-                fill(document, value)
+        for place, name, convert in readers:
+            if values[place] and not getattr(document, name):
+                setattr(document, name, convert(values[place]))
+        for place, name in lists:
+            labels = read.labels(values[place] or "", at_commas=columns.export.comma_lists)
+            setattr(document, name, list(dict.fromkeys([*getattr(document, name), *labels])) or ())
+        for place in types:
+            _mark_types(document, values[place])
         if is_export:
             _finish_export(document, columns, values)
         if document.pmid:
@@ -101,56 +81,29 @@ def _maker(columns: Columns, dates: DateReader, odd: dict[str, str]) -> Maker:
     return make
 
 
-def _fillers(columns: Columns, odd: dict[str, str]) -> list[tuple[str, _Filler]]:
-    """For each part of a paper, what to do with a value. Earlier values win over later ones."""
-    export = columns.export
-    labels = partial(read.labels, at_commas=export.comma_lists)
+def _readers(columns: Columns, odd: dict[str, str]) -> list[tuple[str, str, Callable[[Any], Any]]]:
+    """Each part of a paper, the attribute that it fills, and how. Earlier values win."""
 
     def pmid(value: Any) -> str | None:
         if not (found := read.pmid(value)) and (text := read.first_string(value)):
             odd.setdefault("PMID", text)
         return found
 
+    author = partial(read.first_author, given_name_first=columns.export.given_name_first)
     return [
-        ("pmid", _filling("pmid", pmid)),
-        ("pmcid", _filling("pmcid", read.pmcid)),
-        ("doi", _filling("doi", read.doi)),
-        ("links", _filling("pmid", read.noted_pmid)),
-        ("links", _filling("pmcid", read.noted_pmcid)),
-        ("links", _filling("doi", read.linked_doi)),
-        ("inverted_text", _filling("abstract", read.uninverted)),
-        ("body", _filling("body", read.blocks)),
-        (
-            "author",
-            _filling(
-                "author", partial(read.first_author, given_name_first=export.given_name_first)
-            ),
-        ),
-        ("journal", _filling("journal", read.label)),
-        ("keywords", _adding("keywords", labels)),
-        ("mesh", _adding("mesh", labels)),
-        ("types", _mark_types),
-        ("part", _filling("part", lambda value: value if type(value) is int else 0)),
-        *(
-            (mark, _filling(mark, read.flag))
-            for mark in ("review", "preprint", "retracted", "erratum")
-        ),
+        ("pmid", "pmid", pmid),
+        ("pmcid", "pmcid", read.pmcid),
+        ("doi", "doi", read.doi),
+        ("links", "pmid", read.noted_pmid),
+        ("links", "pmcid", read.noted_pmcid),
+        ("links", "doi", read.linked_doi),
+        ("inverted_text", "abstract", read.uninverted),
+        ("body", "body", read.blocks),
+        ("author", "author", author),
+        ("journal", "journal", read.label),
+        ("part", "part", lambda value: value if type(value) is int else 0),
+        *((mark, mark, read.flag) for mark in KINDS.values()),
     ]
-
-
-def _filling(name: str, convert: Callable[[Any], object]) -> _Filler:
-    def fill(document: Document, value: Any) -> None:
-        if not getattr(document, name):
-            setattr(document, name, convert(value))
-
-    return fill
-
-
-def _adding(name: str, convert: Callable[[Any], list[str]]) -> _Filler:
-    def add(document: Document, value: Any) -> None:
-        setattr(document, name, list(dict.fromkeys([*getattr(document, name), *convert(value)])))
-
-    return add
 
 
 def _mark_types(document: Document, value: Any) -> None:

@@ -16,7 +16,6 @@ MISSING = frozenset(
     | {"[No abstract available]", "[No title available]", "[No author name available]"}
     | {"[Not Available]", "[Not Available].", "[Anonymous]"}
 )
-LONGEST_MISSING = max(map(len, MISSING))
 
 _MAX_ID_LENGTH = 1000
 _LABELS = re.compile("[;|]")

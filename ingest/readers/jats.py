@@ -82,9 +82,7 @@ def _drop_layout(formula: Element) -> None:
 
 
 def _set_apart(superscript: Element) -> None:
-    raised = superscript.text
-    if not (raised and raised[0].isalnum()):  # Most are signs, or citations that are apart already.
-        return
+    raised = superscript.text or ""
     previous = superscript.getprevious()
     if previous is None:
         parent = superscript.getparent()

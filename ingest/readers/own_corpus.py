@@ -89,12 +89,10 @@ def read_corpus(path: Path, layout: CorpusLayout) -> Iterator[Document]:
         return document_maker(find_columns(header, layout, source), len(header), dates, odd)
 
     dates = DateReader(layout.date_order, all_dates)
-    last_header = None
+    number = 0
     for number, header, values in records():
         try:
-            if header != last_header:
-                make, last_header = maker(header), header
-            document = make(values)
+            document = maker(header)(values)
         except (DataError, ValueError) as error:
             # The second pass over the dates may have met a fault in another line.
             where = "" if str(error).startswith("line ") else f"line {number}: "
@@ -106,7 +104,7 @@ def read_corpus(path: Path, layout: CorpusLayout) -> Iterator[Document]:
             check_columns(tuple(names), layout)
         if document is not None:
             yield document
-    if last_header is None:
+    if not number:
         raise DataError("there are no records; check that the export finished")
     if not export:
         check_columns(tuple(names), layout)

@@ -11,17 +11,15 @@ from isal import igzip
 
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES, READ_ERRORS, open_input
-from litrank.ingesting.corpus.document import Deletion, Document, Skipped, parse_pmcid
+from litrank.ingesting.corpus.document import Deletion, Skipped, parse_pmcid
+from litrank.ingesting.corpus.records import Record
 from litrank.ingesting.readers.pmc_article import documents_of
-from litrank.ingesting.readers.pmc_xml import ROOTS as ROOTS
 from litrank.ingesting.readers.pmc_xml import article_elements
 
 _XML_NAME = re.compile(r"(?:^|/)([^./][^/]*)\.n?xml(\.gz)?\Z", re.IGNORECASE)
 _IN_ARTICLE_FOLDER = re.compile(r"(?:^|/)(PMC[0-9]+\.[0-9]+)/(.+)")
 _ARCHIVE_ERRORS = (tarfile.TarError, *READ_ERRORS)
 _WITHDRAWAL = b"""<pmc-articleset><withdrawn id="%b"/></pmc-articleset>\n"""
-
-Record = Document | Deletion | Skipped
 
 
 def is_supplement(name: str) -> bool:

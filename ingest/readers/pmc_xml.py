@@ -149,7 +149,7 @@ class _Parser:
 
 
 def _malformed(cause: str) -> DataError:
-    # Lists were emptied before parsing, so the numbers of lines would mislead.
+    # A new parser may have started in the middle of a set, so the numbers of lines would mislead.
     cause = " ".join(re.sub(r",? line \d+(, column \d+)?", "", cause).split())
     return DataError(f"it is not well-formed XML ({cause}); get the file again")
 
@@ -181,35 +181,9 @@ def _chunks(stream: BinaryIO) -> Iterator[bytes]:
         chunk = unfinished + chunk
         found = _UNFINISHED.search(chunk[-40:])
         unfinished = found[0] if found else b""
-        chunk = chunk.removesuffix(unfinished)
-        chunk = _shortened(_shortened(chunk, b"ref-list"), b"contrib-group", b"</contrib>")
-        yield _ENTITY.sub(_by_number, chunk)
+        yield _ENTITY.sub(_by_number, chunk.removesuffix(unfinished))
     if unfinished:
         yield unfinished
-
-
-def _shortened(chunk: bytes, tag: bytes, kept_until: bytes | None = None) -> bytes:
-    """Empty a kind of list, such as the references, before it costs parsing.
-
-    With `kept_until`, an end tag, the list keeps its first item. Whatever is in doubt (nested,
-    split over chunks, around a comment) is left to the parser.
-    """
-    opening, closing = b"<" + tag, b"</%b>" % tag
-    kept = []
-    position = 0
-    while (start := chunk.find(opening, position)) >= 0 and (end := chunk.find(closing, start)) > 0:
-        inside = chunk[start + 1 : end]
-        empty = inside[: inside.find(b">")].endswith(b"/")
-        first_end = inside.find(kept_until) if kept_until else 0
-        has_comment = b"-->" in inside or (b"!" in inside and b"<!" in inside)
-        if empty or first_end < 0 or has_comment or opening in inside or b"</article>" in inside:
-            kept.append(chunk[position:end])
-        elif kept_until:
-            kept.append(chunk[position : start + 1 + first_end + len(kept_until)])
-        else:
-            kept += chunk[position:start], opening, b">"
-        position = end
-    return b"".join([*kept, chunk[position:]])
 
 
 def _by_number(entity: re.Match[bytes]) -> bytes:

@@ -1,7 +1,6 @@
 """PubMed XML to documents and deletions."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import BinaryIO
 
 from lxml.etree import _Element as Element
@@ -123,19 +122,13 @@ def _document(citation: Element, pubmed_data: _Children) -> Document:
 
 def _children(element: Element | None) -> _Children:
     """Children by tag, which is several times quicker than a `find` for each."""
-    children: _Children = {}
-    if element is not None:
-        for child in element[:]:  # A slice is quicker than lxml's iterator.
-            children[child.tag] = child
-    return children
+    # A slice is quicker than lxml's iterator.
+    return {} if element is None else {child.tag: child for child in element[:]}
 
 
 def _values(element: Element) -> dict[object, str | None]:
     """The text of each child, by tag."""
-    values: dict[object, str | None] = {}
-    for child in element[:]:
-        values[child.tag] = child.text
-    return values
+    return {child.tag: child.text for child in element[:]}
 
 
 def _pmid_and_version(element: Element | None) -> tuple[str, int]:
@@ -222,18 +215,10 @@ def _entered(history: Element | None) -> str | None:
     return _entry_date(*map(parts.get, ("Year", "Month", "Day", "Hour")))
 
 
-@lru_cache(maxsize=1 << 14)
-def _entry_date(
-    year: str | None = None,
-    month: str | None = None,
-    day: str | None = None,
-    hour: str | None = None,
-) -> str | None:
-    date = dates.from_parts(year, month, day)
-    if date and date.endswith("-01") and hour in (None, "0", "00"):
-        # For old papers NLM made this date up from the issue's, with 1 for an unknown part.
-        return date[:7].removesuffix("-01")
-    return date
+def _entry_date(*parts: str | None) -> str | None:
+    """The parts are the year, month, day and hour. A made-up date has no hour."""
+    date, has_hour = dates.from_parts(*parts[:3]), set(parts[3:]) - {None, "0", "00"}
+    return dates.without_made_up_parts(date) if date and not has_hour else date
 
 
 def _date(element: Element | None) -> str | None:

@@ -12,7 +12,7 @@ from litrank.base.tables import ending
 from litrank.ingesting.corpus.catalog import Kind, Source
 from litrank.ingesting.corpus.document import Skipped
 from litrank.ingesting.corpus.records import Record
-from litrank.ingesting.readers import own_corpus, pmc, pubmed
+from litrank.ingesting.readers import own_corpus, pmc, pmc_xml, pubmed
 
 BAD_INPUT = (DataError, etree.XMLSyntaxError, PermissionError, FileNotFoundError, *READ_ERRORS)
 
@@ -41,9 +41,9 @@ def kind_of(path: Path) -> Kind:
     root = _root_name(path)
     if root in pubmed.ROOTS:
         return "pubmed"
-    if root in pmc.ROOTS and path.stat().st_size > _LARGEST_LOOSE_BYTES:
+    if root in pmc_xml.ROOTS and path.stat().st_size > _LARGEST_LOOSE_BYTES:
         return "package"
-    if root in pmc.ROOTS or (not root and (suffix == ".nxml" or path.name.startswith("PMC"))):
+    if root in pmc_xml.ROOTS or (not root and (suffix == ".nxml" or path.name.startswith("PMC"))):
         return "articles"
     if root:
         raise DataError(f"XML of another kind (its root is <{root}>); give PubMed or PMC XML")

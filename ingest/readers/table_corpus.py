@@ -11,10 +11,12 @@ from litrank.base.tables import (
     SEPARATORS,
     Table,
     heading,
+    open_bytes,
     open_table,
     separators_of,
     text_table,
 )
+from litrank.base.workbooks import read_sheets
 from litrank.ingesting.readers.corpus_columns import (
     CorpusLayout,
     Record,
@@ -48,10 +50,9 @@ def header_among(lines: list[str]) -> list[str]:
 
 
 def is_workbook_of_papers(path: Path) -> bool:
-    from litrank.base.workbooks import read_sheets  # openpyxl is slow to import.
-
     try:
-        sheets = read_sheets(path, HEADER_LINES).values()
+        with open_bytes(path) as stream:
+            sheets = read_sheets(stream, HEADER_LINES).values()
     except DataError:
         return False
     return any(_fit(CorpusLayout(), cells) == _SURE_HEADER for rows in sheets for _, cells in rows)

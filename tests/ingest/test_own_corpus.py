@@ -12,7 +12,6 @@ import pytest
 from litrank.base import tables
 from litrank.base.errors import DataError
 from litrank.ingesting.corpus.document import Document
-from litrank.ingesting.readers import json_corpus
 from litrank.ingesting.readers.markup import plain_text
 from litrank.ingesting.readers.own_corpus import CorpusLayout, read_corpus
 
@@ -222,8 +221,7 @@ def test_a_named_key_must_occur(read):
 
 def test_record_size_limit(read, monkeypatch):
     assert len(read("a.csv", f"id,text\n1,{'a' * 1_000_000}\n")[0].abstract[0]) == 1_000_000
-    for module in (tables, json_corpus):
-        monkeypatch.setattr(module, "MAX_RECORD_BYTES", 100)
+    monkeypatch.setattr(tables, "MAX_RECORD_BYTES", 100)
     with pytest.raises(DataError, match="line 1: longer than the limit"):
         read("a.jsonl", json.dumps({"id": 1, "text": "a" * 100}))
     with pytest.raises(DataError, match="line 2: longer than the limit"):
