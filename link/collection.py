@@ -120,5 +120,7 @@ class Collection:
 
 def _sentences(document: Document) -> list[str]:
     """The title, and then the abstract's sentences."""
-    sentences = (text[start:end] for text in document.abstract for start, end in sentence_spans(text))
+    sentences = (
+        text[start:end] for text in document.abstract for start, end in sentence_spans(text)
+    )
     return [document.title, *sentences]

@@ -1,24 +1,22 @@
 """From documents and an ontology to a table of links."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
 
 import numpy as np
+import pandas as pd
 
 from litrank.base.errors import UsageError, abridged, notice
 from litrank.ingesting.corpus.document import Document
 from litrank.linking.blend import Constants
 from litrank.linking.collection import MATCHES, Collection
 from litrank.linking.default import DefaultMethod
-from litrank.linking.literal import literal_links
 from litrank.linking.ontology import Ontology
 from litrank.linking.paper import DIMENSIONS, PaperMethod
-from litrank.linking.selection import Links
+from litrank.linking.selection import Links, ranks_in_rows
 from litrank.linking.settings import LEAST_DOCUMENTS, MOST_PAPER_PAIRS, MOST_TOP_ROWS, Settings
 from litrank.linking.words import Numbers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NAMED_IN_NOTICE = 5
 
@@ -56,7 +54,7 @@ class Linker:
         terms = self._searchable(wanted)
         top, alpha = self.settings.top, self.settings.threshold
         if self.model is None:
-            return _joined(literal_links(self.collection, terms, top))
+            return _joined([_literal_links(self.collection, terms, top)])
         self._refuse_excess(len(terms))
         links = _joined(self.model.links(terms, top, alpha))
         unlinked = np.setdiff1d(terms, links.terms)
@@ -67,10 +65,8 @@ class Linker:
             )
         return links
 
-    def table(self, links: Links) -> "pd.DataFrame":
-        import pandas as pd
-
-        def texts(values: Sequence[str], places: np.ndarray) -> "pd.api.extensions.ExtensionArray":
+    def table(self, links: Links) -> pd.DataFrame:
+        def texts(values: Sequence[str], places: np.ndarray) -> pd.api.extensions.ExtensionArray:
             return pd.Series(values, dtype=str).array.take(places)
 
         collection = self.collection
@@ -117,6 +113,16 @@ class Linked(NamedTuple):
 
     linker: Linker
     links: Links
+
+
+def _literal_links(collection: Collection, terms: Numbers, top: int | None) -> Links:
+    """As in GoPubMed, a document is linked to the terms that it names, and scores its mentions."""
+    found = collection.literal[terms].tocoo()
+    order = np.lexsort((found.col, -found.data, found.row))
+    if top is not None:
+        order = order[ranks_in_rows(found.row) < top]
+    none = np.full(len(order), np.nan, np.float32)
+    return Links(terms[found.row[order]], found.col[order], found.data[order], none, none)
 
 
 def _joined(parts: Iterable[Links]) -> Links:

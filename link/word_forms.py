@@ -9,14 +9,14 @@ import numpy as np
 import Stemmer
 
 from litrank.linking.words import Numbers
+from litrank.terms.data import words_of
 from litrank.terms.text.function_words import FUNCTION_WORDS
 from litrank.terms.text.words import plurals_of
 
 # Porter's algorithm joins an action with the word that it comes from: `lipidation` with `lipid`,
 # `activation` with `activity`, `organization` with `organ`. These endings keep them apart.
 _ACTION = re.compile(r".{4}(?:at(?:e[ds]?|ing|ions?|ors?|ory)|i[sz](?:e[ds]?|ing|ations?))$")
-# It also joins these with `formation`, `lactation`, `process` and `exogenous`.
-_OWN_ROOTS = frozenset(("formate", "lactate", "processing", "exogen"))
+_OWN_ROOTS = words_of("own_roots")
 
 # What Porter's algorithm leaves of Greek and Latin endings, with the words that each line joins.
 _CLASSICAL_ENDING = re.compile(
@@ -46,7 +46,8 @@ def stem_tables(tokens: Mapping[str, int]) -> tuple[Numbers, Numbers]:
 def singular_table(tokens: Mapping[str, int], singulars: list[str]) -> Numbers:
     """The number of each token or, if it is the plural of one of `singulars`, of that word."""
     table = np.arange(len(tokens), dtype=np.int32)
-    for word in singulars:
+    # Of two singulars the longer wins, so `endocytoses` goes to `endocytosis`, not `endocytose`.
+    for word in sorted(singulars, key=len):
         for plural in plurals_of(word):
             if plural in tokens:
                 table[tokens[plural]] = tokens[word]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from os.path import commonprefix
 
 from litrank.terms.names.queries import Query, things
@@ -13,7 +12,6 @@ from litrank.terms.text.spellings import standard
 _IN_BRACKETS = re.compile(r"\(([A-Za-z0-9-]{2,10})[);,]")
 _CHARACTERS_BEFORE = 60
 _SHORTEST_STEM = 5
-_standard = lru_cache(maxsize=1 << 14)(standard)
 
 
 class OwnWords:
@@ -56,7 +54,7 @@ class OwnWords:
 
 def standard_words(text: str) -> list[str]:
     """A text's content words, each in its standard spelling."""
-    return [_standard(word) for word in content_words(text)]
+    return [standard(word) for word in content_words(text)]
 
 
 def _are_related(one: str, other: str) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from litrank.indexing.sets import Counts, Mask, Positions
 from litrank.terms.data import words_of
 from litrank.terms.text.function_words import FUNCTION_WORDS
-from litrank.terms.text.tokens import BLOCK_BREAK, fold, searchable
+from litrank.terms.text.tokens import tokenize
 
 MOST_WORDS = 4
 
@@ -54,8 +54,7 @@ class Words:
             written += pieces
             sizes.append(len(pieces))
         known: defaultdict[str, int] = defaultdict(count().__next__)
-        distinct = list(dict.fromkeys(written))
-        number_of = dict(zip(distinct, map(known.__getitem__, _tokens_of(distinct)), strict=True))
+        number_of = {word: known[" ".join(tokenize(word))] for word in dict.fromkeys(written)}
         numbers = np.fromiter(map(number_of.__getitem__, written), np.int64, len(written))
         return cls(written, numbers, np.repeat(np.arange(len(texts)), sizes), list(known))
 
@@ -92,12 +91,6 @@ class Words:
     @cached_property
     def _is_word(self) -> Mask:
         return np.array(list(map(bool, self.tokens)))[self.numbers]
-
-
-def _tokens_of(words: Sequence[str]) -> list[str]:
-    """The tokens of each word. All words are folded at once, which is much quicker."""
-    text = searchable(fold([*(word.replace("\0", " ") for word in words), ""])).decode()
-    return [" ".join(tokens.split()) for tokens in text.split(BLOCK_BREAK.decode())[:-1]]
 
 
 @dataclass(frozen=True)

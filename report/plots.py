@@ -248,12 +248,9 @@ def _names(rows: pd.DataFrame) -> "pd.Series[str]":
     return rows["target"].mask(shared, rows["target"] + " (" + rows["target_id"].fillna("") + ")")
 
 
-def _round_numbers(limit: float) -> list[int]:
-    steps = (1, 2, 5) if limit < 2000 else (1,)
-    return [step * 10**power for power in range(9) for step in steps if step * 10**power <= limit]
-
-
 def _plain_ticks(axis: Any, limit: float) -> None:
     """A logarithmic axis that reads 1, 2, 5, 10."""
-    axis.set_ticks(ticks := _round_numbers(limit), [f"{tick:,}" for tick in ticks])
+    steps = (1, 2, 5) if limit < 2000 else (1,)
+    ticks = [step * 10**power for power in range(9) for step in steps if step * 10**power <= limit]
+    axis.set_ticks(ticks, [f"{tick:,}" for tick in ticks])
     axis.set_minor_locator(NullLocator())

@@ -10,8 +10,6 @@ _FENCE = re.compile(r"(?m)^[ \t]*(?:```+|~~~+) ?[\w-]*[ \t,;]*$")
 
 def unfenced(name: str, text: str) -> str:
     """What stands between code fences, if there are any. Lines keep their numbers."""
-    if "```" not in text and "~~~" not in text:
-        return text
     parts = _FENCE.split(text)
     if parts[0].count('"') % 2:  # The fence is inside a table's quoted cell.
         return text

@@ -73,9 +73,7 @@ def parse_obo(text: str) -> tuple[str | None, list[Term]]:
         elif tag == "id":
             term.id = word
         elif name:
-            if "!" in name or "{" in name:
-                name = _COMMENT_OR_MODIFIER.sub("", name)
-            term.name = _unescaped(name.strip())
+            term.name = _unescaped(_COMMENT_OR_MODIFIER.sub("", name).strip())
         elif stanza:
             term = Term("")
             if stanza == "Term":
@@ -136,6 +134,4 @@ def _malformed(text: str, position: int, cause: str) -> DataError:
 
 
 def _unescaped(text: str) -> str:
-    if "\\" not in text:
-        return text
     return _ESCAPE.sub(lambda escape: _SPACES.get(escape[1], escape[1]), text)
