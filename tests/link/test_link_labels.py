@@ -11,6 +11,7 @@ from litrank.linking.collection import Collection
 from litrank.linking.ontology import read_ontology
 from litrank.linking.phrases import find_nearby
 from litrank.linking.support import Support
+from litrank.linking.word_forms import singular_table
 from litrank.linking.words import Vocabulary
 
 TERMS = {
@@ -64,6 +65,7 @@ def names(ontology, flags):
         ("cell suicide", []),
         ("apoptotic cells have catalase", []),
         ("It was viral. Factory workers had it.", []),
+        ("Was it viral? Factory workers had it.", []),
     ],
 )
 def test_naming(ontology, text, expected):
@@ -124,3 +126,9 @@ def test_nearby_words_match_a_scan(gaps):
             if phrase and phrase <= set(text[start:end]) and end - start <= len(phrase) + gaps
         }
         assert set(found.texts[found.phrases == number]) == expected
+
+
+def test_a_plural_goes_to_the_longer_of_two_singulars():
+    words = ["pole", "pol", "poles", "endocytosis", "endocytose", "endocytoses"]
+    table = singular_table({word: at for at, word in enumerate(words)}, words)
+    assert (words[table[2]], words[table[5]]) == ("pole", "endocytosis")
