@@ -2,7 +2,6 @@
 
 CONTENT_FIELDS = ("title", "abstract", "body")
 FIELDS = (*CONTENT_FIELDS, "keywords", "mesh")
-HEADINGS = ("title", "keywords", "mesh")
 KINDS = {
     "reviews": "review",
     "preprints": "preprint",

@@ -9,7 +9,7 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from litrank.base.errors import DataError, notice
-from litrank.base.files import locked
+from litrank.base.files import PARTIAL, locked
 from litrank.base.progress import progress_bar
 from litrank.ingesting.download.ledger import Ledger
 from litrank.ingesting.download.transfer import BadFileError, Client
@@ -33,8 +33,18 @@ class Source:
         """Fetch a file, unless the server says that it is unchanged. Returns what happened."""
         url, existed, entry = f"{self.url}/{name}", path.exists(), self.ledger.entry(path)
         conditions = entry.conditions if entry and entry.origin == url else {}
-        fetched = self.client.fetch(url, path, is_right, conditions, checksummed=checksummed)
-        if not (fetched and self.ledger.publish(fetched.partial, path, url, fetched.conditions)):
+        partial = path.with_name(f".{path.name}{PARTIAL}")
+        if not checksummed:  # Nothing else can tell whether an earlier run's bytes are today's.
+            partial.unlink(missing_ok=True)
+
+        def check() -> None:
+            if not is_right(partial):
+                partial.unlink()
+                fault = "has the wrong checksum" if checksummed else "is damaged or of another kind"
+                raise BadFileError(f"{url} {fault}")
+
+        seen = self.client.fetch(url, partial, check, conditions)
+        if seen is None or not self.ledger.publish(partial, path, url, seen):
             return PRESENT
         return UPDATED if existed else FETCHED
 
@@ -44,7 +54,7 @@ def open_source(url: str, folder: Path) -> Iterator[Source]:
     folder.mkdir(parents=True, exist_ok=True)
     # Two runs would append to the same partial files.
     refusal = f"{folder}: another download is writing here; let it end"
-    with locked(folder, refusal), closing(Client(CONNECTIONS)) as client:
+    with locked(folder, refusal), closing(Client()) as client:
         yield Source(client, url, folder, Ledger(folder))
 
 

@@ -23,10 +23,8 @@ def download(
                 pmc.download_pmc(source, pmcids[:limit])
             elif what in VOCABULARIES:
                 vocabularies.download_vocabulary(source, what)
-            elif what == "go":
-                fixed_files.download_go(source)
             else:
-                fixed_files.download_lists(source)
+                fixed_files.download_fixed(source, what)
     except OSError as error:
         raise DataError(
             f"{folder}: cannot download to it ({error.strerror or error}); "

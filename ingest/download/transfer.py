@@ -5,15 +5,12 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import requests
-import tenacity
 import urllib3
-from requests.adapters import HTTPAdapter
 
 from litrank.base.errors import DataError
-from litrank.base.files import PARTIAL
 
 ATTEMPTS = 8
 FIRST_PAUSE_SECONDS = 0.5
@@ -25,12 +22,7 @@ _NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 Result = TypeVar("Result")
-
-
-class Fetched(NamedTuple):
-    partial: Path
-    conditions: dict[str, str]
-    """The headers with which a later request gets the file only if it has changed."""
+_Headers = dict[str, str]
 
 
 class BadFileError(DataError):
@@ -41,20 +33,12 @@ class MissingFileError(BadFileError):
     """The server does not have the file."""
 
 
-class _TransientError(Exception):
-    def __init__(self, cause: str, retry_after: float = 0) -> None:
-        super().__init__(cause)
-        self.retry_after = retry_after
-
-
 class Client:
     """One run's connections, shared by its threads."""
 
-    def __init__(self, connections: int) -> None:
+    def __init__(self) -> None:
         self._session = requests.Session()
         self._session.headers["User-Agent"] = "litrank"
-        for scheme in ("http://", "https://"):
-            self._session.mount(scheme, HTTPAdapter(pool_maxsize=connections))
         self._closed = threading.Event()
         self._ever_answered = False
 
@@ -66,47 +50,32 @@ class Client:
         return self._with_retries(url, lambda: self._get(url, {}).content.decode("latin-1"))
 
     def fetch(
-        self,
-        url: str,
-        path: Path,
-        is_right: Callable[[Path], bool],
-        conditions: dict[str, str],
-        *,
-        checksummed: bool,
-    ) -> Fetched | None:
-        """A verified file beside `path`, or None if the conditions show that nothing has changed.
+        self, url: str, partial: Path, check: Callable[[], None], conditions: _Headers
+    ) -> _Headers | None:
+        """Complete a file, unless the conditions show that nothing has changed.
 
-        Only a checksum can tell whether an earlier run's bytes belong to today's file.
+        Returns the headers with which a later request gets the file only if it has changed.
         """
-        fetched = Fetched(path.with_name(f".{path.name}{PARTIAL}"), {})
-        if not checksummed:
-            fetched.partial.unlink(missing_ok=True)
+        seen: _Headers = {}
 
-        def attempt() -> Fetched | None:
-            if not self._complete(url, fetched, conditions):
-                return None
-            if not is_right(fetched.partial):
-                fetched.partial.unlink()
-                fault = "has the wrong checksum" if checksummed else "is damaged or of another kind"
-                raise BadFileError(f"{url} {fault}")
-            return fetched
+        def attempt() -> _Headers | None:
+            furthest = _size(partial)
+            while True:
+                try:
+                    if not self._append(url, partial, seen, conditions):
+                        return None
+                    check()
+                    return seen
+                except _NETWORK_ERRORS:
+                    # A dropped connection that brought the file further is not a failure.
+                    if _size(partial) <= furthest:
+                        raise
+                    furthest = _size(partial)
 
         return self._with_retries(url, attempt)
 
-    def _complete(self, url: str, fetched: Fetched, conditions: dict[str, str]) -> bool:
-        """A dropped connection that brought the file further does not count as a failure."""
-        furthest = _size(fetched.partial)
-        while True:
-            try:
-                return self._append(url, fetched, conditions)
-            except _NETWORK_ERRORS:
-                if _size(fetched.partial) <= furthest:
-                    raise
-                furthest = _size(fetched.partial)
-
-    def _append(self, url: str, fetched: Fetched, conditions: dict[str, str]) -> bool:
+    def _append(self, url: str, partial: Path, seen: _Headers, conditions: _Headers) -> bool:
         """Fetch the rest of a file. Returns False if the server says that it is unchanged."""
-        partial, seen = fetched
         if offset := _size(partial):
             conditions = {"Range": f"bytes={offset}-"}
             if validator := seen.get("If-Modified-Since") or seen.get("If-None-Match"):
@@ -122,7 +91,7 @@ class Client:
             sent_range = response.headers.get("Content-Range", "")
             if resumed and not sent_range.startswith(f"bytes {offset}-"):
                 partial.unlink(missing_ok=True)
-                raise _TransientError("it sent the wrong part of the file")
+                raise requests.HTTPError("it sent the wrong part of the file")
             seen.update(
                 (condition, response.headers[header])
                 for header, condition in _CONDITIONS.items()
@@ -137,7 +106,7 @@ class Client:
                 os.fsync(stream.fileno())
         return True
 
-    def _get(self, url: str, headers: dict[str, str]) -> requests.Response:
+    def _get(self, url: str, headers: _Headers) -> requests.Response:
         self._pause(0)
         response = self._session.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS)
         self._ever_answered = True
@@ -151,32 +120,29 @@ class Client:
         if status in (404, 410):
             raise MissingFileError(f"{url} is not on the server")
         if status in (408, 429) or status >= 500:
-            raise _TransientError(f"it answered {answer}", _retry_after(response))
+            raise requests.HTTPError(f"it answered {answer}", response=response)
         raise DataError(f"{url}: the server answered {answer}; check the address or the proxy")
 
     def _with_retries(self, url: str, attempt: Callable[[], Result]) -> Result:
-        retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(
-                (*_NETWORK_ERRORS, _TransientError, BadFileError)
-            )
-            & tenacity.retry_if_not_exception_type(MissingFileError),
-            stop=self._should_stop,
-            wait=_back_off,
-            sleep=self._pause,
-            reraise=True,
-        )
-        try:
-            return retrying(attempt)
-        except (*_NETWORK_ERRORS, _TransientError) as error:
-            raise DataError(
-                f"{url}: the download failed ({_root_cause(error)}); "
-                "check the network and run the same command again, which resumes"
-            ) from None
-
-    def _should_stop(self, state: tenacity.RetryCallState) -> bool:
-        # Waiting rarely mends a wrong file, or a machine that is offline.
-        hopeless = isinstance(_error(state), BadFileError) or not self._ever_answered
-        return state.attempt_number >= (_HOPELESS_ATTEMPTS if hopeless else ATTEMPTS)
+        failures = 0
+        while True:
+            try:
+                return attempt()
+            except (*_NETWORK_ERRORS, BadFileError) as error:
+                fault = error
+            failures += 1
+            # Waiting rarely mends a wrong file, or a machine that is offline.
+            hopeless = isinstance(fault, BadFileError) or not self._ever_answered
+            is_last = failures >= (_HOPELESS_ATTEMPTS if hopeless else ATTEMPTS)
+            if isinstance(fault, BadFileError if is_last else MissingFileError):
+                raise fault
+            if is_last:
+                raise DataError(
+                    f"{url}: the download failed ({_root_cause(fault)}); "
+                    "check the network and run the same command again, which resumes"
+                )
+            usual = FIRST_PAUSE_SECONDS * 2 ** (failures - 1)
+            self._pause(min(max(_retry_after(fault), usual), _LONGEST_PAUSE_SECONDS))
 
     def _pause(self, seconds: float) -> None:
         if self._closed.wait(seconds):
@@ -187,20 +153,10 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _error(state: tenacity.RetryCallState) -> BaseException | None:
-    return state.outcome.exception() if state.outcome else None
-
-
-def _back_off(state: tenacity.RetryCallState) -> float:
-    error = _error(state)
-    asked = error.retry_after if isinstance(error, _TransientError) else 0
-    usual = tenacity.wait_exponential(FIRST_PAUSE_SECONDS)(state)
-    return min(max(asked, usual), _LONGEST_PAUSE_SECONDS)
-
-
-def _retry_after(response: requests.Response) -> float:
-    with suppress(urllib3.exceptions.InvalidHeader):
-        return urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+def _retry_after(error: Exception) -> float:
+    if (response := getattr(error, "response", None)) is not None:
+        with suppress(urllib3.exceptions.InvalidHeader):
+            return urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     return 0
 
 
