@@ -20,8 +20,7 @@ def read_json_lines(path: Path) -> Iterator[Record]:
     with open_lines(path) as lines:
         for number, line in enumerate(lines, 1):
             if not line.isspace():
-                record = _record(line, number)
-                yield number, tuple(record), tuple(record.values())
+                yield _record(line, number)
 
 
 def read_json_page(path: Path) -> Iterator[Record]:
@@ -47,7 +46,7 @@ def _decoded(text: str) -> Any:
     return value
 
 
-def _record(line: str, number: int) -> dict[str, Any]:
+def _record(line: str, number: int) -> Record:
     try:
         record = _decoded(line.strip().lstrip("\ufeff"))
     except RecursionError:
@@ -62,6 +61,6 @@ def _record(line: str, number: int) -> dict[str, Any]:
         )
     else:
         if isinstance(record, dict):
-            return record
+            return number, tuple(record), tuple(record.values())
         cause = "not a JSON object; write one object a line, with no list around them"
     raise DataError(f"line {number}: {cause}")

@@ -99,14 +99,19 @@ def read_tagged(path: Path, form: TaggedFormat) -> Iterator[Record]:
 
 def _fields_of_records(lines: Iterable[str], form: TaggedFormat) -> Iterator[tuple[int, _Fields]]:
     fields: _Fields = {}
-    start = 0
-    for number, tag, texts in _tagged_lines(lines, form):
-        if tag == form.first_tag:
+    start, tag = 0, ""
+    for number, line in enumerate(lines, 1):
+        if found := form.line.match(line):
+            tag, line = found[1], line[found.end() :]
+        elif line.isspace():
+            continue
+        text = line.strip()
+        if found and tag == form.first_tag:
             if fields and form.last_tag:
-                raise _unfinished(start, form)
+                break
             if fields:
                 yield start, fields
-            start, fields = number, {tag: texts}
+            start, fields = number, {tag: [text]}
         elif not fields:  # Between records, databases write headings such as "Record #3 of 18".
             if tag in form.export.headings["title"]:
                 raise DataError(
@@ -115,30 +120,16 @@ def _fields_of_records(lines: Iterable[str], form: TaggedFormat) -> Iterator[tup
         elif tag == form.last_tag:
             yield start, fields
             fields = {}
+        elif tag in form.list_tags or tag == form.first_tag:
+            fields.setdefault(tag, []).extend([text] if text else [])
+        elif found:
+            fields.setdefault(tag, []).append(text)
         else:
-            fields.setdefault(tag, []).extend(texts if tag in form.list_tags else [" ".join(texts)])
+            fields[tag][-1] = f"{fields[tag][-1]} {text}".lstrip()
     if fields and form.last_tag:
-        raise _unfinished(start, form)
+        raise DataError(
+            f"line {start}: no {form.last_tag} line ends this record; "
+            "export the file again, or copy it again if it was cut short"
+        )
     if fields:
         yield start, fields
-
-
-def _tagged_lines(lines: Iterable[str], form: TaggedFormat) -> Iterator[tuple[int, str, list[str]]]:
-    """Each tag with its line number, its text, and the text of the untagged lines after it."""
-    start, tag = 0, ""
-    texts: list[str] = []
-    for number, line in enumerate(lines, 1):
-        if found := form.line.match(line):
-            yield start, tag, texts
-            start, tag, texts = number, found[1], []
-            line = line[found.end() :]
-        if text := line.strip():
-            texts.append(text)
-    yield start, tag, texts
-
-
-def _unfinished(number: int, form: TaggedFormat) -> DataError:
-    return DataError(
-        f"line {number}: no {form.last_tag} line ends this record; "
-        "export the file again, or copy it again if it was cut short"
-    )
