@@ -13,6 +13,7 @@ from isal import isal_zlib
 from litrank.base.errors import DataError, collecting_notices, notice
 from litrank.base.files import GZIP, INFLATE_ERROR, MAX_RECORD_BYTES
 from litrank.base.stored_list import StoredList
+from litrank.ranking.experiments import Config
 from litrank.terms.files.entries import TermList
 
 _MOST_BYTES = 2 * MAX_RECORD_BYTES
@@ -33,7 +34,7 @@ class Recipe(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class ExperimentRecipe(msgspec.Struct, frozen=True):
     name: str
-    config: dict[str, Any]
+    config: Config
     ranking: Recipe
 
 

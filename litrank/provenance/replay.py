@@ -7,7 +7,7 @@ own content, or from the workspace's vocabularies by checksum.
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from inspect import Parameter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ from litrank.base.stored_list import StoredList
 from litrank.base.tables import read_text
 from litrank.base.version import VERSION
 from litrank.provenance.recipes import DAMAGED, Recipe
-from litrank.ranking.experiments import Config, Experiment
+from litrank.ranking.experiments import Experiment
 from litrank.report.formats import Format
 
 Command = Callable[..., pd.DataFrame]
@@ -38,20 +38,6 @@ class _Input(msgspec.Struct, frozen=True):
     options: Any = None
 
 
-class _Written(msgspec.Struct, frozen=True):
-    format: Format
-    sha256: str
-    question: Recipe
-
-
-class _File(msgspec.Struct, frozen=True):
-    """As much of a provenance file as a replay reads."""
-
-    version: str
-    inputs: list[_Input]
-    replay: _Written | None = None
-
-
 class Replay(NamedTuple):
     table: pd.DataFrame
     data: bytes
@@ -60,9 +46,10 @@ class Replay(NamedTuple):
     verdict: str
 
 
-@dataclass(frozen=True)
-class Record:
-    file: Path
+class Record(msgspec.Struct, frozen=True):
+    """As much of a provenance file as a replay reads."""
+
+    file: str
     version: str
     inputs: list[_Input]
     format: Format
@@ -87,14 +74,12 @@ class Record:
         experiments = []
         for each in self.question.experiments:
             arguments = _arguments(rank, each.ranking, vocabularies)
-            try:
-                config = msgspec.convert(each.config, Config)
-            except msgspec.ValidationError:
-                raise DataError(DAMAGED) from None
             if (targets := arguments.get("targets")) is None:
                 raise DataError(DAMAGED)
             question = replace(read_group(Question, arguments), all=False)
-            experiments.append(Experiment(Path(f"{each.name}.toml"), config, question, targets))
+            experiments.append(
+                Experiment(Path(f"{each.name}.toml"), each.config, question, targets)
+            )
         return experiments
 
     def compared(self, table: pd.DataFrame, data: bytes) -> Replay:
@@ -118,18 +103,19 @@ class Record:
 
 def read_record(file: Path) -> Record:
     try:
-        found = msgspec.json.decode(read_text(file), type=_File)
+        found = msgspec.json.decode(read_text(file), type=dict[str, Any])
+        if "inputs" in found and "replay" not in found:
+            raise DataError(
+                f"{file}: litrank {found.get('version')} did not keep the question's lists here; "
+                "run the first command again, with the options that this file shows"
+            )
+        replay = msgspec.convert(found.get("replay"), dict[str, Any])
+        return msgspec.convert(found | replay | {"file": str(file)}, Record)
     except (msgspec.DecodeError, RecursionError) as error:
         raise DataError(
             f"{file}: not a provenance file that this release can read ({error}); give the "
             "FILE.provenance.json that was written beside a result"
         ) from None
-    if found.replay is None:
-        raise DataError(
-            f"{file}: litrank {found.version} did not keep the question's lists here; run the "
-            "first command again, with the options that this file shows"
-        )
-    return Record(file, found.version, found.inputs, *msgspec.structs.astuple(found.replay))
 
 
 def _differences(then: list[_Input], now: list[_Input]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import msgspec
 import pandas as pd
 
 from litrank.base.errors import DataError, abridged, notice
@@ -37,9 +36,7 @@ def scored(
     asked, recipes = {}, []
     for each, ranking in zip(experiments, made, strict=True):
         asked[each.name] = ranking.asked[""]
-        recipes.append(
-            ExperimentRecipe(each.name, msgspec.to_builtins(each.config), ranking.recipe)
-        )
+        recipes.append(ExperimentRecipe(each.name, each.config, ranking.recipe))
     return result(table, record, asked, Recipe("reproduce", experiments=recipes))
 
 
