@@ -161,46 +161,39 @@ def text_table(lines: Iterable[str], fit: HeaderFit, separators: str) -> Table:
     headers = {separator: _best_header(rows, fit) for separator, rows in readings.items()}
 
     def merit(separator: str) -> tuple[int, ...]:
-        rows = readings[separator]
-        if best := headers[separator]:
-            return best.fit, -best.place, len(rows[best.place])
+        rows, (place, fitness) = readings[separator], headers[separator]
+        if fitness:
+            return fitness, -place, len(rows[place])
         return 0, sum(len(cells) > 1 for cells in rows)
 
     separator = max(separators, key=merit)
-    rows, best = readings[separator], headers[separator]
-    if all(len(cells) == 1 for cells in ([rows[best.place]] if best else rows)):
+    rows, (place, fitness) = readings[separator], headers[separator]
+    if all(len(cells) == 1 for cells in ([rows[place]] if fitness else rows)):
         separator = ""
-    if best is None:
+    if not fitness:
         return Table([], None, split_rows(chain(start, lines), separator), separator)
-    titles = [(number, cells) for number, cells in enumerate(rows[: best.place], 1) if any(cells)]
-    number = best.place + 1
-    body = split_rows(chain(start[number:], lines), separator, number + 1)
-    return Table(titles, (number, rows[best.place]), body, separator)
+    titles = [(number, cells) for number, cells in enumerate(rows[:place], 1) if any(cells)]
+    body = split_rows(chain(start[place + 1 :], lines), separator, place + 2)
+    return Table(titles, (place + 1, rows[place]), body, separator)
 
 
 def _workbook_table(path: Path, fit: HeaderFit) -> Table:
     with open_bytes(path) as stream:
-        sheets = read_sheets(stream)
-    if not sheets:
-        return Table([], None, iter(()), "")
+        sheets = read_sheets(stream) or {"": []}
     headers = {name: _best_header([row for _, row in sheets[name]], fit) for name in sheets}
-    name = max(sheets, key=lambda name: found.fit if (found := headers[name]) else 0)
+    name = max(sheets, key=lambda name: headers[name][1])
     if len(sheets) > 1:
         notice(f"{path}: only the sheet {name!r} is read; for another, save it as its own file")
-    rows, best = sheets[name], headers[name]
-    if best is None:
+    rows, (place, fitness) = sheets[name], headers[name]
+    if not fitness:
         return Table([], None, iter(rows), "")
-    return Table(rows[: best.place], rows[best.place], iter(rows[best.place + 1 :]), "")
+    return Table(rows[:place], rows[place], iter(rows[place + 1 :]), "")
 
 
-class _Header(NamedTuple):
-    place: int
-    fit: int
-
-
-def _best_header(rows: Sequence[list[str]], fit: HeaderFit) -> _Header | None:
-    fits = [fit(cells) if any(cells) else 0 for cells in rows[:HEADER_LINES]]
-    return _Header(fits.index(max(fits)), max(fits)) if any(fits) else None
+def _best_header(rows: Sequence[list[str]], fit: HeaderFit) -> tuple[int, int]:
+    """The place of the first row that fits best, and its fit, which is 0 if none can be it."""
+    fits = [fit(cells) if any(cells) else 0 for cells in rows[:HEADER_LINES]] or [0]
+    return fits.index(max(fits)), max(fits)
 
 
 def split_rows(lines: Iterable[str], separator: str, start: int = 1) -> Iterator[Row]:

@@ -37,7 +37,7 @@ class Collection:
         """The number of stems."""
         self.stemmed_sentences = self.sentences.translated(self.stems)
         self.stemmed_labels = ontology.labels.only(~ontology.is_abbreviation).translated(self.stems)
-        self.labels = sort_labels(ontology, roots)
+        self.is_naming, self.key_words = sort_labels(ontology, roots)
         self.rooted_sentences = self.sentences.translated(roots)
         self.counts = self.stemmed_sentences.counts((self.size, self.width))
         """Documents by stems."""
@@ -73,14 +73,14 @@ class Collection:
     def literal(self) -> Matrix:
         """Terms by documents: how often the document names the term."""
         singulars = singular_table(self.vocabulary.numbers, self.ontology.tokens)
-        names = self.ontology.labels.only(self.labels.naming).translated(singulars)
+        names = self.ontology.labels.only(self.is_naming).translated(singulars)
         sentences = self.sentences.only(self.sentences.owners < len(self.documents))
         return self.occurrences(find_phrases(names, sentences.translated(singulars)))
 
     @cached_property
     def nearby(self) -> Found:
         """Where all words of a label stand close together in a sentence, in any order."""
-        return find_nearby(self.labels.key_words, self.rooted_sentences, _MOST_GAPS)
+        return find_nearby(self.key_words, self.rooted_sentences, _MOST_GAPS)
 
     @cached_property
     def coverage(self) -> Reals:

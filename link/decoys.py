@@ -38,12 +38,8 @@ class Decoys:
             queries, shifts = self._blend.queries[block], random.integers(1 << 30, size=len(block))
             parts = (self._replacements.apply(p, shifts) for p in (queries.wide, queries.lexical))
             scores, _ = self._blend.scores(Queries(*parts))
-            counts += np.bincount(_bins(scores).ravel(), minlength=_BINS)
+            counts += np.bincount(bins(scores).ravel(), minlength=_BINS)
         return np.asarray((1 + np.cumsum(counts[::-1])[::-1]) / (1 + counts.sum()), np.float32)
-
-
-def p_values_of(scores: Reals, tail: Reals) -> Reals:
-    return tail[_bins(scores)]
 
 
 class _Replacements:
@@ -80,5 +76,5 @@ def _groups(queries: Matrix, frequencies: Numbers) -> Numbers:
     return groups
 
 
-def _bins(scores: Reals) -> Numbers:
+def bins(scores: Reals) -> Numbers:
     return np.clip((scores - _LOWEST_SCORE) * _BINS_PER_UNIT, 0, _BINS - 1).astype(np.int32)

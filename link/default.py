@@ -9,7 +9,7 @@ import numpy as np
 from litrank.base.workers import THREADS
 from litrank.linking.blend import Blend, Constants
 from litrank.linking.collection import Collection
-from litrank.linking.decoys import Decoys, p_values_of
+from litrank.linking.decoys import Decoys, bins
 from litrank.linking.selection import Links, best, blocks, ordered
 from litrank.linking.support import Support
 from litrank.linking.words import Numbers, Reals
@@ -52,7 +52,7 @@ class DefaultMethod:
         collection, size = self._collection, len(self._collection.documents)
         scores, _ = self._blend.scores(self._blend.queries[terms])
         scores = scores[:, :size] * collection.coverage[terms, None]
-        p_values = p_values_of(scores, tail)
+        p_values = tail[bins(scores)]
         if top is None:
             named = collection.literal[terms].toarray() > 0
             is_high = (p_values <= alpha) & (scores >= LEAST_SCORE)

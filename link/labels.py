@@ -1,7 +1,5 @@
 """Which of an ontology's names and synonyms can be trusted, and for what."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from litrank.linking.ontology import NAME, RELATED, Ontology
@@ -11,17 +9,11 @@ _GENERIC_SHARE = 0.1
 _LEAST_GENERIC_NAMES = 20
 
 
-@dataclass(frozen=True)
-class Labels:
-    """Both have an entry for each label of the ontology."""
+def sort_labels(ontology: Ontology, roots: Numbers) -> tuple[Flags, Texts]:
+    """For each label, whether it names its term wherever it occurs as a phrase, and its key words.
 
-    naming: Flags
-    """Whether the label names its term wherever it occurs as a phrase."""
-    key_words: Texts
-    """The roots that point to the term when they occur together. None, if they would mislead."""
-
-
-def sort_labels(ontology: Ontology, roots: Numbers) -> Labels:
+    Those are the roots that point to the term when they occur together, unless they would mislead.
+    """
     kinds = ontology.label_kinds
     shortened = _without_generic_ends(ontology)
     key_words = shortened.translated(roots)
@@ -41,7 +33,7 @@ def sort_labels(ontology: Ontology, roots: Numbers) -> Labels:
     # As a set of words, `cell-cell signaling` would be `cell signaling`.
     repeats_word = (size <= 2) & (np.diff(key_words.bounds) > size)
     misleads = is_wider | repeats_word | ontology.is_abbreviation | ontology.needs_stop_word
-    return Labels(naming, key_words.only(((size > 1) | is_one_word_name) & ~misleads))
+    return naming, key_words.only(((size > 1) | is_one_word_name) & ~misleads)
 
 
 def _without_generic_ends(ontology: Ontology) -> Texts:

@@ -17,8 +17,6 @@ from litrank.linking.selection import Links, ranks_in_rows
 from litrank.linking.settings import LEAST_DOCUMENTS, MOST_PAPER_PAIRS, MOST_TOP_ROWS, Settings
 from litrank.linking.words import Numbers
 
-_NAMED_IN_NOTICE = 5
-
 
 class Linker:
     def __init__(
@@ -59,7 +57,7 @@ class Linker:
         unlinked = np.setdiff1d(terms, links.terms)
         if len(unlinked) and (wanted is not None or not len(links.terms)):
             notice(
-                f"no document is linked to {self._listed(unlinked, _NAMED_IN_NOTICE)}; "
+                f"no document is linked to {self._listed(unlinked)}; "
                 "`top=N` gives each term's best regardless"
             )
         return links
@@ -102,7 +100,7 @@ class Linker:
                 f"document, not {terms:,} x {size:,}; give `terms=`, or narrow the query"
             )
 
-    def _listed(self, terms: Numbers, most: int) -> str:
+    def _listed(self, terms: Numbers, most: int = 5) -> str:
         ontology = self.collection.ontology
         return abridged((f"{ontology.ids[term]} ({ontology.names[term]})" for term in terms), most)
 

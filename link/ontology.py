@@ -123,7 +123,6 @@ def find_terms(ontology: Ontology, wanted: Iterable[Entry]) -> Numbers:
 
 
 def to_bytes(ontology: Ontology) -> bytes:
-    """Raise `settings.ONTOLOGY_FORMAT` when the same file would give other bytes."""
     return msgspec.msgpack.encode(ontology, enc_hook=_encoded)
 
 

@@ -21,7 +21,7 @@ class Support:
 
     def __init__(self, collection: Collection) -> None:
         # An inexact synonym is a step away from the term already, so it must occur as a phrase.
-        inexact = collection.labels.key_words.only(~collection.labels.naming)
+        inexact = collection.key_words.only(~collection.is_naming)
         phrases = collection.occurrences(find_phrases(inexact, collection.rooted_sentences))
         self._own = collection.literal + phrases + _with_all_words(collection)
         self._sources = _sources(collection.ontology.descendants)
@@ -49,8 +49,8 @@ def _with_all_words(collection: Collection) -> Matrix:
 
     That is weak evidence, so it counts only for names whose words some author has put together.
     """
-    key_words, size = collection.labels.key_words, len(collection.documents)
-    used = np.flatnonzero((collection.nearby.numbers >= 0) & collection.labels.naming)
+    key_words, size = collection.key_words, len(collection.documents)
+    used = np.flatnonzero((collection.nearby.numbers >= 0) & collection.is_naming)
     _, firsts, places = np.unique(
         collection.nearby.numbers[used], return_index=True, return_inverse=True
     )

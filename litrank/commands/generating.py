@@ -1,7 +1,7 @@
 """From a function of the Python API to a command with the same options."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
@@ -22,16 +22,13 @@ def generated(function: Command, run: Command) -> Command:
 
     def call(**given: Any) -> None:
         given = {name: value for name, value in given.items() if value is not None}
-        run(function, {name: given[name] for name in given if name not in own}, **_only(given, own))
+        for_run = {name: given.pop(name) for name in own if name in given}
+        run(function, given, **for_run)
 
     call.__name__, call.__doc__ = function.__name__, summary_of(function).partition("\n\n")[0]
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     vars(call)["__signature__"] = inspect.Signature(parameters)
     return call
-
-
-def _only(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: given[name] for name in names if name in given}
 
 
 def _parameter(declared: Declared) -> inspect.Parameter:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from litrank.base.errors import DataError, abridged, notice
@@ -243,17 +244,9 @@ def _is_unknown_header(cells: list[str], below: list[Row]) -> bool:
 
 
 def _without_empty_columns(rows: list[Row], headings: list[str]) -> tuple[list[Row], list[str]]:
-    width = max(len(headings), max(len(cells) for _, cells in rows))
-    for cells in (*(cells for _, cells in rows), *([headings] if headings else [])):
-        cells += [""] * (width - len(cells))
-    places = [
-        place
-        for place in range(width)
-        if (headings and headings[place]) or any(cells[place] for _, cells in rows)
-    ]
-    if len(places) < width:
-        rows = [(number, [cells[place] for place in places]) for number, cells in rows]
-    return rows, [headings[place] for place in places] if headings else []
+    columns = zip_longest(headings, *(cells for _, cells in rows), fillvalue="")
+    kept, *cells = map(list, zip(*filter(any, columns), strict=True))
+    return list(zip((number for number, _ in rows), cells, strict=True)), kept if headings else []
 
 
 def _filled(row: Row) -> int:

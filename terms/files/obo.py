@@ -59,7 +59,8 @@ def read_obo(path: Path) -> tuple[str | None, list[Term]]:
 def parse_obo(text: str) -> tuple[str | None, list[Term]]:
     padded = f"\n{text}\n"
     release = None
-    stanzas: list[tuple[int, Term]] = []
+    by_id: dict[str, Term] = {}
+    unnamed = None  # Where a [Term] starts, until its id is met.
     term = Term("")  # Takes the lines of the header and of other stanzas, and is thrown away.
     for line in _LINE.finditer(padded):
         tag, word, quoted_tag, quoted, exact, name, stanza, relation, target, bad = line.groups()
@@ -72,18 +73,20 @@ def parse_obo(text: str) -> tuple[str | None, list[Term]]:
             term.parents.append(word)
         elif tag == "id":
             term.id = word
+            if unnamed is not None:  # The format lets several stanzas describe the same term.
+                term, unnamed = by_id.setdefault(word, term), None
         elif name:
             term.name = _unescaped(_COMMENT_OR_MODIFIER.sub("", name).strip())
         elif stanza:
-            term = Term("")
-            if stanza == "Term":
-                stanzas.append((line.start(), term))
+            if unnamed is not None:
+                break
+            term, unnamed = Term(""), line.start() if stanza == "Term" else None
         elif relation in _PART_OF:
             term.parents.append(target)
         elif tag == "alt_id":
             term.alternative_ids.append(word)
         elif tag == "is_obsolete":
-            term.obsolete = word == "true"
+            term.obsolete |= word == "true"
         elif tag == "replaced_by":
             term.replaced_by.append(word)
         elif tag == "data-version":
@@ -91,7 +94,9 @@ def parse_obo(text: str) -> tuple[str | None, list[Term]]:
         elif bad:
             expected = 'tag: "text"' if re.match(f"(?:{_QUOTED_TAG}):", bad) else "tag: value"
             raise _malformed(padded, line.start(), f"expected `{expected}`, not {bad[:40]!r}")
-    terms = _merged(padded, stanzas)
+    if unnamed is not None:
+        raise _malformed(padded, unnamed, "this [Term] has no id")
+    terms = list(by_id.values())
     if all(term.obsolete for term in terms):
         raise DataError("no current [Term] in it; give an ontology in OBO format")
     if not text.endswith("\n") and (missing := missing_parents(terms)):
@@ -99,25 +104,6 @@ def parse_obo(text: str) -> tuple[str | None, list[Term]]:
             f"cut short: it ends inside a line, and lacks its term {missing[0]}; download it again"
         )
     return release, terms
-
-
-def _merged(text: str, stanzas: list[tuple[int, Term]]) -> list[Term]:
-    """One term for each id. The format lets several stanzas describe the same term."""
-    terms: dict[str, Term] = {}
-    for position, stanza in stanzas:
-        if not stanza.id:
-            raise _malformed(text, position, "this [Term] has no id")
-        term = terms.setdefault(stanza.id, stanza)
-        if term is not stanza:
-            term.name = stanza.name or term.name
-            term.definition = stanza.definition or term.definition
-            term.obsolete |= stanza.obsolete
-            term.exact_synonyms += stanza.exact_synonyms
-            term.other_synonyms += stanza.other_synonyms
-            term.parents += stanza.parents
-            term.alternative_ids += stanza.alternative_ids
-            term.replaced_by += stanza.replaced_by
-    return list(terms.values())
 
 
 def missing_parents(terms: list[Term]) -> list[str]:

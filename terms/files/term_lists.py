@@ -1,6 +1,5 @@
 """Reading a list of names, from a file or a Python object."""
 
-from litrank.base.errors import UsageError
 from litrank.terms.files.cells import notice_dates
 from litrank.terms.files.entries import TermList
 from litrank.terms.files.name_columns import table_as_list
@@ -9,8 +8,6 @@ from litrank.terms.files.sources import Source, open_source
 
 def read_list(source: Source, column: str | int | None = None) -> TermList:
     """The entries in order. `column` is a table's column of names, by heading or number from 1."""
-    if not isinstance(column, str | int | None):
-        raise UsageError(f"`column=` takes a heading or a number, not {type(column).__name__}")
     column = None if column is None else str(column)
     with open_source(source, column) as found:
         names = found if isinstance(found, TermList) else table_as_list(found, column)
