@@ -18,7 +18,6 @@ from litrank.ingesting.readers.pmc_xml import article_elements
 
 _XML_NAME = re.compile(r"(?:^|/)([^./][^/]*)\.n?xml(\.gz)?\Z", re.IGNORECASE)
 _IN_ARTICLE_FOLDER = re.compile(r"(?:^|/)(PMC[0-9]+\.[0-9]+)/(.+)")
-_ARCHIVE_ERRORS = (tarfile.TarError, *READ_ERRORS)
 _WITHDRAWAL = b"""<pmc-articleset><withdrawn id="%b"/></pmc-articleset>\n"""
 
 
@@ -77,7 +76,7 @@ def read_package(path: Path) -> Iterator[Record]:
             else:
                 empty = False
                 yield from records
-    except _ARCHIVE_ERRORS as error:
+    except (tarfile.TarError, *READ_ERRORS) as error:
         raise DataError(f"the archive is cut short or damaged ({error}); get it again") from None
     if empty:
         raise DataError(

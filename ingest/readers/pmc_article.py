@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -41,16 +40,24 @@ _PROPERTIES = etree.XPath(
 )
 
 
-def documents_of(article: Element, named: Named) -> Iterator[Document]:
+def documents_of(article: Element, named: Named) -> list[Document]:
     """The article's documents. Its tree is used up in making them."""
     meta = article.find("front/article-meta")
     if meta is None:
         if article.find("body") is None:
             raise DataError("its <article> has no front and no body, so it is not JATS")
         meta = etree.Element("article-meta")
-    if abstracts := abstracts_of(article):
-        return _parts(article, meta, named, abstracts)
-    return iter([_document(article, meta, named)])
+    parts = list(map(_take_abstract, abstracts_of(article)))
+    # What remains of a book's body is a preface or, with no paragraph, the sessions' headings.
+    has_preface = parts and article.find("body//p") is not None
+    whole = _document(article, meta, named)
+    if has_preface or (parts and whole.abstract):
+        parts.append(Document("", title=whole.title, abstract=[*whole.abstract, *whole.body]))
+    for number, part in enumerate(parts, 1):
+        part.id, part.part = f"{whole.pmcid or whole.id}#{number}", number
+        part.pmcid, part.version, part.journal = whole.pmcid, whole.version, whole.journal
+        part.date, part.date_precision = whole.date, whole.date_precision
+    return parts or [whole]
 
 
 def _document(article: Element, meta: Element, named: Named) -> Document:
@@ -87,22 +94,6 @@ def _text(article: Element, meta: Element) -> Document:
         keywords=blocks(meta.iter("kwd", "compound-kwd-part")),
         author=author,
     )
-
-
-def _parts(
-    article: Element, meta: Element, named: Named, abstracts: list[Abstract]
-) -> Iterator[Document]:
-    parts = list(map(_take_abstract, abstracts))
-    # What remains of the body is a preface or, if there is no paragraph, the sessions' headings.
-    has_preface = article.find("body//p") is not None
-    book = _document(article, meta, named)
-    if has_preface or book.abstract:
-        parts.append(Document("", title=book.title, abstract=[*book.abstract, *book.body]))
-    for number, part in enumerate(parts, 1):
-        part.id, part.part = f"{book.pmcid or book.id}#{number}", number
-        part.pmcid, part.version, part.journal = book.pmcid, book.version, book.journal
-        part.date, part.date_precision = book.date, book.date_precision
-        yield part
 
 
 def _take_abstract(elements: Abstract) -> Document:

@@ -107,9 +107,11 @@ def _document(citation: Element, pubmed_data: _Children) -> Document:
         author=_first_author(article.get("AuthorList", source.get("AuthorList"))),
     )
     if not document.doi and "ELocationID" in article:
-        document.doi = _doi(article_element)
+        document.doi = article_element.findtext("ELocationID[@EIdType='doi']", "").strip() or None
     if not document.abstract and "OtherAbstract" in parts:
-        document.abstract = _other_abstract(citation)
+        others = citation.iterchildren("OtherAbstract")
+        english = (other for other in others if other.get("Language", "eng") == "eng")
+        document.abstract = _abstract(next(english, None))
     types = article.get("PublicationTypeList")
     for kind in citation.iterchildren("PublicationType") if types is None else types[:]:
         if mark := MARK_OF_TYPE.get(kind.get("UI") or kind.text):
@@ -141,13 +143,6 @@ def _pmid_and_version(element: Element | None) -> tuple[str, int]:
     return pmid, int(version)
 
 
-def _doi(article: Element) -> str | None:
-    for location in article.iterchildren("ELocationID"):
-        if location.get("EIdType") == "doi":
-            return (location.text or "").strip() or None
-    return None
-
-
 def _title(article: _Children, source: _Children) -> str:
     title = text_of(article.get("ArticleTitle"))
     if len(title) > _LONGEST_PLACEHOLDER or title.strip("[].").lower() not in _PLACEHOLDERS:
@@ -159,13 +154,6 @@ def _abstract(element: Element | None) -> list[str]:
     if element is None:
         return []
     return [text for part in element[:] if part.tag == "AbstractText" and (text := text_of(part))]
-
-
-def _other_abstract(citation: Element) -> list[str]:
-    for other in citation.iterchildren("OtherAbstract"):
-        if other.get("Language", "eng") == "eng":
-            return _abstract(other)
-    return []
 
 
 def _keywords(citation: Element) -> list[str]:

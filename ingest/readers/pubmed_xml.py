@@ -54,25 +54,16 @@ def top_level_elements(stream: BinaryIO) -> Iterator[Element]:
     yield from root if root.tag in SETS else [root]
 
 
-def _chunks(stream: BinaryIO) -> Iterator[bytes]:
+def _with_short_lists(stream: BinaryIO) -> Iterator[bytes]:
     """Pieces that end with a record where they can, so that few lists are split."""
-    rest = b""
+    rest, in_doubt = b"", False
     while block := stream.read(_CHUNK_BYTES):
         end = block.rfind(b"</PubmedArticle>")
         end = len(block) if end < 0 else end
-        yield b"".join((rest, memoryview(block)[:end]))
-        rest = block[end:]
+        chunk, rest = b"".join((rest, memoryview(block)[:end])), block[end:]
+        in_doubt = in_doubt or _has_comment(chunk)  # What looks like a tag may then be text.
+        yield chunk if in_doubt else _shortened(chunk)
     yield rest
-
-
-def _with_short_lists(stream: BinaryIO) -> Iterator[bytes]:
-    chunks = _chunks(stream)
-    for chunk in chunks:
-        if _has_comment(chunk):  # What looks like a tag may be text from here on.
-            yield chunk
-            yield from chunks
-        else:
-            yield _shortened(chunk)
 
 
 def _has_comment(chunk: bytes) -> bool:
@@ -87,7 +78,7 @@ def _shortened(chunk: bytes) -> bytes:
     start = position = 0
     while found := _LIST.search(chunk, position):
         name, (opening, position) = found[1], found.span()
-        end_tag, shorten = _LISTS[name]
+        end_tag, shorten = b"</%b>" % name, _SHORTENERS[name]
         end = chunk.find(name, position) - 2
         if not chunk.startswith(end_tag, end):
             continue
@@ -130,5 +121,4 @@ _SHORTENERS: dict[bytes, Callable[[bytes, int, int], bytes | None] | None] = {
     b"DateRevised": None,
 }
 """For each list, what gives its short form. A list with None is dropped."""
-_LISTS = {name: (b"</%b>" % name, shorten) for name, shorten in _SHORTENERS.items()}
 _LIST = re.compile(rb"<(%b)(?: [^>/]*+)?>" % b"|".join(_SHORTENERS))

@@ -62,11 +62,9 @@ def read_records(path: Path, source: Source) -> Iterator[Record]:
             else:
                 yield record
     else:
+        reader = pubmed.read_records if source.kind == "pubmed" else pmc.read_articles
         with open_input(path) as stream:
-            if source.kind == "pubmed":
-                yield from pubmed.read_records(stream, str(path))
-            else:
-                yield from pmc.read_articles(stream, str(path))
+            yield from reader(stream, str(path))
 
 
 def cause_of(error: BaseException) -> str:
