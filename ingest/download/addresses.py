@@ -16,8 +16,8 @@ ADDRESSES = {
 MIRROR_FOLDERS = {kind: "mesh" if url == _MESH else kind for kind, url in ADDRESSES.items()}
 VOCABULARIES = {
     "genes": "genes.gene_info.gz",
-    "diseases": "diseases.mesh.xml.gz",
-    "drugs": "drugs.mesh.xml.gz",
+    "diseases": "diseases.mesh.json.gz",
+    "drugs": "drugs.mesh.json.gz",
 }
 """The file that each vocabulary is saved as."""
 GENE_INFO = "Homo_sapiens.gene_info.gz"

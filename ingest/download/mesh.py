@@ -1,14 +1,27 @@
 """Choosing the diseases and the drugs from MeSH's XML."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from lxml import etree
 from lxml.etree import _Element as Element
+from msgspec.structs import replace
 
-from litrank.base.errors import DataError
 from litrank.base.files import open_input
+from litrank.base.tables import naming
+from litrank.ingesting.download.headings import Heading
+from litrank.ingesting.download.mesh_records import (
+    data_file,
+    heading_of,
+    id_and_name,
+    is_chemical,
+    places_of,
+    records_in,
+    terms_of,
+)
+from litrank.ingesting.download.salts import joined, one_entry_a_drug
 
 # Places in MeSH's tree. Each stands for everything below it too.
 _DISEASES = ("C", "F03")  # Diseases; Mental Disorders
@@ -17,94 +30,110 @@ _NOT_DISEASES = (
     "C23.550.288",  # Disease, Syndrome
     "C23.550.291",  # Disease Attributes, such as Recurrence
 )
-_CHEMICALS = "D"
+_EXPERIMENTS = "E05.598"  # Models, Animal, such as "Arthritis, Experimental"
 _USES = "D27"  # Chemical Actions and Uses, such as Analgesics and Solvents
 _DRUG_ACTIONS = "D27.505"  # Pharmacologic Actions
-
-_PLACES = etree.XPath("TreeNumberList/TreeNumber/text()", smart_strings=False)
-_ACTIONS = etree.XPath("PharmacologicalActionList//DescriptorUI/text()", smart_strings=False)
-_IS_SUBSTANCE = etree.XPath(
-    "boolean(ConceptList//RegistryNumber[. != '0']"
-    " | ConceptList//ThesaurusID[starts-with(., 'INN ') or starts-with(., 'USAN ')])"
+_BODY_PROTEINS = (
+    "D12.776.124.486.274",  # Complement System Proteins
+    "D12.644.360",  # Intracellular Signaling Peptides and Proteins
 )
-_KEPT = ("DescriptorUI", "DescriptorName", "SupplementalRecordUI", "SupplementalRecordName")
+_RARE_DISEASE = "3"  # A class of the supplement.
+
+_DRUGS = data_file("drugs")
+_STEMS = tuple(_DRUGS["stems"])
+_PLAIN_WORD = re.compile(rf"(?!.*(?:{'|'.join(_DRUGS['not_in_names'])}))[a-z]{{6,}}")
+_ACTIONS = etree.XPath("PharmacologicalActionList//DescriptorUI/text()", smart_strings=False)
+_MAPPED_TO = etree.XPath("HeadingMappedToList//DescriptorUI/text()", smart_strings=False)
+_HAS_OFFICIAL_NAME = etree.XPath(
+    "boolean(ConceptList/Concept/TermList/Term/ThesaurusIDlist/ThesaurusID"
+    "[starts-with(., 'INN ') or starts-with(., 'USAN ')])"
+)
 
 
-class _Chemical(NamedTuple):
-    places: list[str]
-    actions: list[str]
-    may_be_class: bool
-    xml: bytes
+class _Verdicts:
+    """Records that a data file lists, each known by its id or by its name."""
+
+    def __init__(self, names: dict[str, str]) -> None:
+        self._keys = {*names, *map(str.lower, names.values())}
+
+    def __contains__(self, record: tuple[str, str]) -> bool:
+        id, name = record
+        return id in self._keys or name.lower() in self._keys
 
 
-def diseases(descriptors: Path) -> list[bytes]:
-    return [
-        _names_only(record)
-        for record in _records(descriptors, "DescriptorRecord")
-        if any(
-            place.startswith(_DISEASES) and not place.startswith(_NOT_DISEASES)
-            for place in _PLACES(record)
-        )
+_NO_DISEASES = _Verdicts(data_file("diseases")["left_out"])
+_NO_DRUGS, _MORE_DRUGS = _Verdicts(_DRUGS["left_out"]), _Verdicts(_DRUGS["kept"])
+
+
+def diseases(descriptors: Path, supplement: Path) -> list[Heading]:
+    """The descriptors of diseases, and the supplement's rare diseases that are filed under one."""
+    found, parents = [], set()
+    for record in _records(descriptors):
+        places = places_of(record)
+        if conditions := [place for place in places if place.startswith(_DISEASES)]:
+            parents.add(id_and_name(record)[0])
+            is_general = all(place.startswith(_NOT_DISEASES) for place in conditions)
+            if not is_general and not any(place.startswith(_EXPERIMENTS) for place in places):
+                found.append(heading_of(record))
+    found += [
+        heading_of(record)
+        for record in _records(supplement)
+        if record.get("SCRClass") == _RARE_DISEASE
+        and any(id.lstrip("*") in parents for id in _MAPPED_TO(record))  # * marks the main ones.
     ]
+    return [heading for heading in found if (heading.id, heading.name) not in _NO_DISEASES]
 
 
-def drugs(descriptors: Path, supplement: Path) -> list[bytes]:
-    """The substances with a pharmacologic action. Most new drugs are only in the supplement."""
-    drug_actions, chemicals = set(), []
-    parents: set[str] = set()
-    for record in _records(descriptors, "DescriptorRecord"):
-        places = [place for place in _PLACES(record) if place.startswith(_CHEMICALS)]
-        parents.update(place.rpartition(".")[0] for place in places)
+def drugs(descriptors: Path, supplement: Path, salts: Collection[str]) -> list[Heading]:
+    """The substances with a pharmacologic action or a drug's name. Most new ones have no action."""
+    drug_actions, candidates = set(), []
+    taken: set[str] = set()
+    for record in _records(descriptors):
+        places = places_of(record)
+        taken.update(map(str.lower, terms_of(record)))
         if any(place.startswith(_DRUG_ACTIONS) for place in places):
-            drug_actions.add(record.findtext("DescriptorUI"))
-        actions = _ACTIONS(record)
-        if actions and places and not any(place.startswith(_USES) for place in places):
-            chemicals.append(_Chemical(places, actions, _may_be_class(record), _names_only(record)))
-    return [
-        chemical.xml
-        for chemical in chemicals
-        if drug_actions.intersection(chemical.actions)
-        and not (chemical.may_be_class and parents.intersection(chemical.places))
+            drug_actions.add(id_and_name(record)[0])
+        if is_chemical(record) and not any(place.startswith(_USES) for place in places):
+            key = id_and_name(record)
+            is_protein = any(place.startswith(_BODY_PROTEINS) for place in places)
+            if key in _MORE_DRUGS or not (is_protein or _is_class(record, key[1])):
+                candidates.append((heading_of(record), _ACTIONS(record), _has_drug_name(record)))
+    found = [
+        heading
+        for heading, actions, has_drug_name in candidates
+        if has_drug_name or drug_actions.intersection(actions)
     ] + [
-        _names_only(record)
-        for record in _records(supplement, "SupplementalRecord")
-        if drug_actions.intersection(_ACTIONS(record))
+        heading_of(record)
+        for record in _records(supplement)
+        if is_chemical(record)
+        and (_has_drug_name(record) or drug_actions.intersection(_ACTIONS(record)))
     ]
+    named = [_corrected(drug) for drug in found if (drug.id, drug.name) not in _NO_DRUGS]
+    return one_entry_a_drug(named, salts, taken)
 
 
-def as_xml(records: Iterable[bytes], title: str) -> bytes:
-    credit = f"{title}, chosen by litrank. Courtesy of the U.S. National Library of Medicine."
-    head = f'<?xml version="1.0"?>\n<DescriptorRecordSet LanguageCode="eng">\n<!-- {credit} -->'
-    return b"\n".join([head.encode(), *records, b"</DescriptorRecordSet>\n"])
+def _corrected(drug: Heading) -> Heading:
+    wrong = _DRUGS["wrong_names"]
+    drug = replace(drug, aliases=tuple(name for name in drug.aliases if name not in wrong))
+    return joined(drug, Heading(drug.id, drug.name, _DRUGS["more_names"].get(drug.name, ())))
 
 
-def _may_be_class(record: Element) -> bool:
-    """Penicillins and "Antibodies, Monoclonal" are plurals. Sirolimus has a registry number."""
-    noun = record.findtext("DescriptorName/String", "").partition(",")[0]
-    return noun.endswith("s") and not _IS_SUBSTANCE(record)
+def _has_drug_name(record: Element) -> bool:
+    key = id_and_name(record)
+    # The supplement writes an INN in lower case and a brand with a capital.
+    names = (key[1].lower(), *terms_of(record))
+    return (
+        key in _MORE_DRUGS
+        or any(name.endswith(_STEMS) and _PLAIN_WORD.fullmatch(name) for name in names)
+        or bool(_HAS_OFFICIAL_NAME(record))
+    )
 
 
-def _records(path: Path, tag: str) -> Iterator[Element]:
-    with open_input(path) as stream:
-        try:
-            for _, record in etree.iterparse(
-                stream, tag=tag, remove_blank_text=True, resolve_entities=False
-            ):
-                yield record
-                record.clear()
-                if (parent := record.getparent()) is not None:
-                    del parent[: parent.index(record)]
-        except etree.XMLSyntaxError as error:
-            raise DataError(
-                f"{path}: MeSH's XML is malformed ({error.msg}); try later, or use another mirror"
-            ) from None
+def _is_class(record: Element, name: str) -> bool:
+    """Penicillins and "Antibodies, Monoclonal" are plurals. Sirolimus has a drug's name."""
+    return name.partition(",")[0].endswith("s") and not _has_drug_name(record)
 
 
-def _names_only(record: Element) -> bytes:
-    """A record with its id, its name and its concepts' terms, and nothing else."""
-    record[:] = [child for child in record if child.tag in (*_KEPT, "ConceptList")]
-    for concept in record.iterfind("ConceptList/Concept"):
-        concept[:] = concept.findall("TermList")
-        for term in concept.iterfind("TermList/Term"):
-            term[:] = term.findall("String")
-    return etree.tostring(record, encoding="utf-8", with_tail=False)
+def _records(path: Path) -> Iterator[Element]:
+    with naming(str(path)), open_input(path) as stream:
+        yield from records_in(iter(partial(stream.read, 1 << 16), b""))

@@ -26,6 +26,10 @@ class Entry(NamedTuple):
     """Such as `HGNC:5` and `ENSG00000121410`."""
     minor: bool = False
     """Whether this is a gene that codes for no protein."""
+    narrower: tuple[tuple[str, ...], ...] = ()
+    """The aliases of each MeSH concept that is not the heading's own, its preferred term first."""
+    trade_names: tuple[str, ...] = ()
+    """The aliases that MeSH marks as a brand or a laboratory's code."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class TermList:
     """The heading of the column of names, if it has one."""
     columns: dict[str, list[object]] = field(default_factory=dict)
     """A table's other columns, each with a value for every entry."""
+    outdated: bool = False
+    """Whether these are diseases or drugs as 0.2.0 chose them, which a new download replaces."""
 
     @property
     def checksum(self) -> str:

@@ -3,28 +3,31 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.tables import HEADER_LINES, SEPARATORS, Row, split_line, text_table
+from litrank.ingesting.download.headings import is_saved
 from litrank.terms.files.cells import MISSING, are_numbers
 from litrank.terms.files.entries import Entry, Kind, TermList, other_names
 from litrank.terms.files.gene_tables import gene_reader
+from litrank.terms.files.mesh import read_mesh
 from litrank.terms.files.obo import is_obo, missing_parents, parse_obo
 
 _MESH_ROOT = re.compile(r"<(?:Descriptor|Supplemental)RecordSet\b")
+_CREDIT_OF_0_2 = ", chosen by litrank. Courtesy of the U.S. National Library of Medicine. -->"
 _SET_DESCRIPTION = re.compile(r"https?://\S+|na|")
 _MEMBER_WEIGHT = re.compile(r",-?[0-9.]+$")  # Enrichr writes `TP53,1.0`.
 
 
 def is_mesh(start: str) -> bool:
-    return _MESH_ROOT.search(start) is not None
+    return is_saved(start) or _MESH_ROOT.search(start) is not None
 
 
-def mesh_vocabulary(name: str, chunks: Iterable[str]) -> TermList:
-    from litrank.terms.files.mesh import read_mesh  # Only MeSH needs lxml, which is slow to import.
-
-    return _vocabulary(name, "vocabulary", read_mesh(chunks))
+def mesh_vocabulary(name: str, start: str, rest: Iterable[str]) -> TermList:
+    found = _vocabulary(name, "vocabulary", read_mesh(start, rest))
+    return replace(found, outdated=_CREDIT_OF_0_2 in start)
 
 
 def gene_table(name: str, header: list[str], rows: Iterable[Row]) -> TermList | None:

@@ -14,8 +14,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from vocabulary_samples import GENE_INFO, MESH_DESCRIPTORS, MESH_SUPPLEMENT
 
+import litrank
 from litrank.ingesting.download import ledger, transfer
 
 
@@ -135,6 +137,21 @@ def serving(folder, monkeypatch):
         monkeypatch.setattr(transfer, "FIRST_PAUSE_SECONDS", 0.001)
         monkeypatch.chdir(folder)
         yield mirror
+
+
+def download_real_vocabularies(data, folder):
+    """Download the genes, diseases and drugs into `folder`, from the real files under `data`."""
+    with Mirror() as mirror, pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        for served, path in [
+            ("genes", data / "vocabularies" / "Homo_sapiens.gene_info.gz"),
+            ("mesh", data / "mesh" / "desc2024.gz"),
+            ("mesh", data / "mesh" / "supp2024.gz"),
+        ]:
+            mirror.files[f"/{served}/{path.name}"] = path.read_bytes()
+        for name in ("genes", "diseases", "drugs"):
+            litrank.download(name, to=folder, mirror=mirror.url)
+    return folder
 
 
 def contents(folder, pattern="**/*"):

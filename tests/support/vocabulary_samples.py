@@ -1,5 +1,7 @@
 """Tiny files in the layouts of NCBI's gene_info and of MeSH's XML."""
 
+import re
+
 _HEADER = """#tax_id GeneID Symbol LocusTag Synonyms dbXrefs chromosome map_location description
 type_of_gene Symbol_from_nomenclature_authority Full_name_from_nomenclature_authority
 Nomenclature_status Other_designations Modification_date Feature_type"""
@@ -26,22 +28,45 @@ GENE_INFO = "".join(
 )
 
 
-def record(number, names, place="", action="", registry="0"):
-    """A descriptor, or a record of the supplement if its id starts with C."""
+def _term(text):
+    """`Tylenol=TRD` has a lexical tag, and `paracetamol=INN` is in that thesaurus."""
+    name, _, mark = text.partition("=")
+    tag, source = (mark, "NLM") if mark in ("TRD", "LAB") else ("NON", mark or "NLM")
+    return f"""<Term LexicalTag="{tag}"><TermUI>T1</TermUI><String>{name}</String>
+    <ThesaurusIDlist><ThesaurusID>{source} (19XX)</ThesaurusID></ThesaurusIDlist></Term>"""
+
+
+def _concept(number, text):
+    """Any concept but the first starts with its relation to the first, as `NRW:Aura`."""
+    relation, _, names = text.rpartition(":")
+    relations = f"""<ConceptRelationList><ConceptRelation RelationName="{relation}">
+    <Concept1UI>M0</Concept1UI><Concept2UI>M{number}</Concept2UI></ConceptRelation>
+    </ConceptRelationList>"""
+    return f"""<Concept PreferredConceptYN="{"N" if number else "Y"}">
+    <ConceptUI>M{number}</ConceptUI><ScopeNote>A note.</ScopeNote>{relations if relation else ""}
+    <TermList>{"".join(map(_term, names.split("|")))}</TermList></Concept>"""
+
+
+def _reference(tag, number):
+    return f"""<{tag}List><{tag}><DescriptorReferredTo><DescriptorUI>{number}</DescriptorUI>
+    <DescriptorName><String>Other</String></DescriptorName></DescriptorReferredTo></{tag}>
+    </{tag}List>"""
+
+
+def record(number, names, place="", action="", scr_class="1", mapped_to="D1"):
+    """A descriptor, or a record of the supplement if its id starts with C. `;` divides concepts."""
     kind = "SupplementalRecord" if number.startswith("C") else "Descriptor"
     tag = kind.removesuffix("Record") + "Record"
-    terms = "".join(
-        f"<Term><TermUI>T1</TermUI><String>{name}</String></Term>" for name in names.split("|")
-    )
-    actions = f"""<PharmacologicalActionList><PharmacologicalAction><DescriptorReferredTo>
-    <DescriptorUI>{action}</DescriptorUI><DescriptorName><String>An action</String></DescriptorName>
-    </DescriptorReferredTo></PharmacologicalAction></PharmacologicalActionList>"""
-    places = "".join(f"<TreeNumber>{each}</TreeNumber>" for each in place.split())
-    return f"""<{tag}><{kind}UI>{number}</{kind}UI>
-    <{kind}Name><String>{names.split("|")[0]}</String></{kind}Name>{actions if action else ""}
-    <TreeNumberList>{places}</TreeNumberList><ConceptList><Concept PreferredConceptYN="Y">
-    <RegistryNumberList><RegistryNumber>{registry}</RegistryNumber></RegistryNumberList>
-    <ScopeNote>A note.</ScopeNote><TermList>{terms}</TermList></Concept></ConceptList></{tag}>"""
+    if kind == "Descriptor":
+        places = "".join(f"<TreeNumber>{each}</TreeNumber>" for each in place.split())
+        start, filing = tag, f"<TreeNumberList>{places}</TreeNumberList>"
+    else:
+        start, filing = f'{tag} SCRClass = "{scr_class}"', _reference("HeadingMappedTo", mapped_to)
+    concepts = "".join(_concept(*each) for each in enumerate(names.split(";")))
+    return f"""<{start}><{kind}UI>{number}</{kind}UI>
+    <{kind}Name><String>{re.split("[|;=]", names)[0]}</String></{kind}Name>{filing}
+    {_reference("PharmacologicalAction", action) if action else ""}
+    <ConceptList>{concepts}</ConceptList></{tag}>"""
 
 
 def record_set(kind, *records):
@@ -64,13 +89,13 @@ MESH_DESCRIPTORS = record_set(
     record("D012997", "Solvents", "D27.720.844"),
     record("D007328", "Insulin", "D06.472", "D007004"),
     record("D061386", "Insulin, Regular, Human", "D06.472.1", "D007004"),
-    record("D008687", "Metformin|Glucophage", "D02.078", "D007004", "9100L32L2N"),
+    record("D008687", "Metformin|Glucophage", "D02.078", "D007004"),
     record("D010406", "Penicillins", "D02.065", "D000900"),
-    record("D000667", "Ampicillin", "D02.065.1", "D000900", "7C782967RD"),
-    record("D020123", "Sirolimus|Rapamycin", "D02.540", "D000900", "W36ZG6FT64"),
-    record("D000068338", "Everolimus", "D02.540.1", "D000900", "9HW64Q8G6G"),
-    record("D014050", "Toluene", "D02.455", "D012997", "3FPU23BG52"),
-    record("D014867", "Water", "D01.045", "", "059QF0KO0R"),
+    record("D000667", "Ampicillin", "D02.065.1", "D000900"),
+    record("D020123", "Sirolimus|Rapamycin", "D02.540", "D000900"),
+    record("D000068338", "Everolimus", "D02.540.1", "D000900"),
+    record("D014050", "Toluene", "D02.455", "D012997"),
+    record("D014867", "Water", "D01.045"),
 )
 MESH_SUPPLEMENT = record_set(
     "Supplemental",

@@ -93,9 +93,11 @@ SUPPLEMENT = (
     DESCRIPTORS.replace("DescriptorRecord", "SupplementalRecord")
     .replace("DescriptorUI", "SupplementalRecordUI")
     .replace("DescriptorName", "SupplementalRecordName")
+    .replace('DescriptorClass = "1"', 'SCRClass = "3"')
 )
+DRY = ("Dry Eye & Mouth",)
 HEADINGS = [
-    Entry("Sjögren's Syndrome", "Sjögren's Syndrome", "D1", ("Dry Eye & Mouth",)),
+    Entry("Sjögren's Syndrome", "Sjögren's Syndrome", "D1", DRY, narrower=(DRY,)),
     Entry("Gout", "Gout", "D2"),
 ]
 OBO = """format-version: 1.4
