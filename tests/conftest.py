@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from mirror import download_real_vocabularies
 
 import litrank
 from litrank.commands.main import main
@@ -26,6 +27,12 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def real_vocabularies(shared_data, tmp_path_factory):
+    """A folder with the genes, diseases and drugs as downloaded. Copy it into a workspace."""
+    return download_real_vocabularies(shared_data, tmp_path_factory.mktemp("real") / "vocabularies")
 
 
 @pytest.fixture(scope="session")

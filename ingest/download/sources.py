@@ -10,7 +10,12 @@ from litrank.ingesting.download.addresses import ADDRESSES, MIRROR_FOLDERS, VOCA
 
 
 def download(
-    what: str, folder: Path, ids: Path | None, limit: int | None, mirror: str | None
+    what: str,
+    folder: Path,
+    ids: Path | None,
+    limit: int | None,
+    mirror: str | None,
+    salts: list[str],
 ) -> None:
     _check_options(what, ids is not None, limit)
     url = _address(what, mirror or os.environ.get("LITRANK_MIRROR"))
@@ -22,7 +27,7 @@ def download(
             elif what == "pmc":
                 pmc.download_pmc(source, pmcids[:limit])
             elif what in VOCABULARIES:
-                vocabularies.download_vocabulary(source, what)
+                vocabularies.download_vocabulary(source, what, salts)
             elif what == "go":
                 fixed_files.download_go(source)
             else:

@@ -8,6 +8,7 @@ from litrank.base.declaring import WorkspaceOption, command
 from litrank.base.options import Option, PathLike
 from litrank.base.workspace import Workspace
 from litrank.ingesting.download.addresses import ADDRESSES, VOCABULARIES
+from litrank.terms.data import lines_of
 
 
 @command
@@ -36,5 +37,6 @@ def download(
     """
     folder = Workspace.at(workspace).vocabularies if what in VOCABULARIES else Path("data", what)
     folder = folder if to is None else Path(to).expanduser()
-    late.sources.download(what, folder, None if ids is None else Path(ids), limit, mirror)
+    salts = "|".join(lines_of("salts")).split("|")
+    late.sources.download(what, folder, None if ids is None else Path(ids), limit, mirror, salts)
     return folder

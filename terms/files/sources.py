@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from litrank.base.errors import DataError
@@ -64,7 +63,7 @@ def _read_file(name: str, path: Path, column: str | None) -> TermList | NameTabl
         start = stream.read(_CHUNK_CHARACTERS)
         if is_mesh(start):
             rest = iter(partial(stream.read, _CHUNK_CHARACTERS), "")
-            return mesh_vocabulary(name, chain([start], rest))
+            return mesh_vocabulary(name, start, rest)
         _refuse_other_formats(start)
         text = start + stream.read(MAX_RECORD_BYTES)
     if len(text) > MAX_RECORD_BYTES:
