@@ -29,9 +29,7 @@ def rules_for(
         literal=matching.literal,
         plurals=matching.plurals or is_vocabulary,
         genes=symbols_by_default if matching.symbols is None else matching.symbols,
-        lower_case=all(entry.term.islower() for entry in entries),
         vocabulary=is_vocabulary,
-        capitals=_capitals_say_something(entries),
     )
 
 
@@ -58,9 +56,3 @@ def _is_surely_a_gene(name: str) -> bool:
     if name.islower():
         return has_shape and not is_word(name.rstrip("0123456789"))
     return has_shape or name.lower() in known.WORDS
-
-
-def _capitals_say_something(entries: Sequence[Entry]) -> bool:
-    """They say nothing in a list such as the paper's drugs, where nearly all names have them."""
-    names = [name for entry in entries for name in (entry.term, *entry.aliases)]
-    return sum(map(str.isupper, names)) < _LEAST_SHAPED * len(names)

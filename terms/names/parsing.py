@@ -85,7 +85,7 @@ def parse_typed(
 ) -> Terms:
     """A typed term. A key phrase is never forced to be a gene, since CAD may be a disease."""
     text = text.strip().encode(errors="replace").decode()  # An argument need not be UTF-8.
-    plain = Rules(matching.literal, matching.plurals, listed=False)
+    plain = Rules(matching.literal, matching.plurals)
     parsers = {
         genes: _Parser(Namer(replace(plain, genes=genes)), synonyms, is_typed=True)
         for genes in (False, True)

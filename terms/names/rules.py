@@ -67,13 +67,7 @@ class Rules:
     literal: bool = False
     plurals: bool = False
     genes: bool = False
-    capitals: bool = True
-    """Capitals say something here. They do not in a list that is all in capitals."""
-    lower_case: bool = False
-    """The whole list is in small letters, its symbols too."""
     vocabulary: bool = False
-    listed: bool = True
-    """The names come from a list, and so may be inverted."""
 
     def keys(self, names: list[str]) -> list[str]:
         """The same text for all names that these rules cannot tell apart."""
@@ -88,7 +82,7 @@ class Rules:
     def plain_keys(self, names: list[str]) -> list[str]:
         if self.literal:
             return [" ".join(tokenize(name)) for name in names]
-        return standards([uninverted(name) or name for name in names] if self.listed else names)
+        return standards([uninverted(name) or name for name in names])
 
     def judge(self, name: str, role: Role, key: str, long_names: list[str]) -> Name:
         """`long_names` are the entry's names of several words, which may define an abbreviation."""
@@ -96,12 +90,12 @@ class Rules:
             return _gene_symbol(name, role, key, long_names)
         if self.literal:
             return Name(name, self._phrases([" ".join(tokenize(name))], ENOUGH), "literal")
-        if self.capitals and not self.genes and _is_abbreviation(name):
+        if not self.genes and _is_abbreviation(name):
             if role != "own":
                 return _abbreviation(name, role, key, long_names)
             if is_common_word(key):
                 return Name(name, (Symbol(key, ANY_USE),), "capitals")
-        upright = uninverted(name) if self.listed else None
+        upright = uninverted(name)
         texts = spellings(upright or name, prose=not self.genes)
         # Two words as they stand, such as `weight, body`, are mostly an accident of prose.
         if upright and (role == "own" or name.count(" ") > 1):
@@ -123,7 +117,7 @@ class Rules:
             word = name.lower()
             if word not in known.WORDS and (is_word(word) or has_protein_word(word.encode())):
                 return False
-        return _is_whole_symbol(name.upper() if self.lower_case and role == "own" else name)
+        return _is_whole_symbol(name.upper() if role == "own" else name)
 
     def _phrases(self, texts: list[str], weight: int) -> tuple[Form, ...]:
         phrases = {}
