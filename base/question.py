@@ -45,6 +45,15 @@ def _chosen(
     return chosen or tuple(default)
 
 
+def _tables(given: TermSource) -> tuple[TermSource, ...]:
+    """A list is of several tables, unless it holds the lines of one, such as `a|b`."""
+    if not isinstance(given, list | tuple) or any(
+        "|" in each for each in given if type(each) is str
+    ):
+        return (given,)
+    return tuple(given)
+
+
 @dataclass(frozen=True)
 class Documents:
     """Which documents are counted."""
@@ -100,13 +109,19 @@ class Selection(Matching, Documents):
     """Which documents are counted, and how a term matches them."""
 
     synonyms: Annotated[
-        TermSource | None,
-        Option("Also match each name's aliases from this table or vocabulary.", "FILE"),
-    ] = None
+        tuple[TermSource, ...],
+        Option(
+            "Look names up in this alias table or vocabulary, before the workspace's genes, "
+            "diseases and drugs. Can be repeated.",
+            "FILE",
+            accepts=TermSource | None,
+            read=_tables,
+        ),
+    ] = ()
     without: Annotated[
         tuple[str, ...],
         Option(
-            "Do not match this name or alias, as matched_as writes it. Can be repeated.",
+            "Do not match a target by this name, as matched_as writes it. Can be repeated.",
             "NAME",
             accepts=str | Iterable[str] | None,
             read=one_or_more,

@@ -55,7 +55,7 @@ def naming(name: object) -> Iterator[None]:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[BinaryIO]:
+def open_bytes(path: Path, *, unpack: bool = True) -> Iterator[BinaryIO]:
     """A file, or standard input for `-`, unpacked if it is gzip data. Failures are `DataError`."""
     try:
         # Standard input is copied, so that closing the stream leaves it open.
@@ -64,7 +64,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
             if str(path) == "-"
             else path.open("rb")
         ) as stream:
-            is_gzip = stream.peek().startswith(b"\x1f\x8b")
+            is_gzip = unpack and stream.peek().startswith(b"\x1f\x8b")
             yield igzip.open(stream, "rb") if is_gzip else stream
     except READ_ERRORS as error:
         raise DataError(f"cut short or not gzip data ({error}); copy the file again") from None

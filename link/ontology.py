@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
-from litrank.base.errors import collecting_notices, notice
-from litrank.base.garbage import without_garbage_collection
+from litrank.base.errors import notice
 from litrank.linking.words import Flags, Matrix, Numbers, Texts, Vocabulary, tally
 from litrank.terms.files.entries import Entry
 from litrank.terms.files.obo import read_obo
@@ -179,9 +178,3 @@ def _decoded(kind: type, value: Any) -> object:
     columns, bounds = (np.load(io.BytesIO(part)) for part in value)
     size = len(bounds) - 1
     return csr_array((np.ones(len(columns), np.float32), columns, bounds), shape=(size, size))
-
-
-def parsed_file(path: Path) -> bytes:
-    # Only a first reading can give a notice, so none may become part of a result.
-    with without_garbage_collection(), collecting_notices():
-        return to_bytes(read_ontology(path))

@@ -11,7 +11,7 @@ from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.ranking.kinderminer import rank_targets
 from litrank.ranking.matched import add_matched_as, with_key_phrases
-from litrank.ranking.rankings import add_own_columns, positions, refuse_too_many_rows
+from litrank.ranking.rankings import positions, refuse_too_many_rows
 from litrank.ranking.statistics import Floats, is_significant
 from litrank.terms.names.parsed import Terms
 
@@ -81,7 +81,6 @@ def discover_targets(
     else:
         of_item = linked["between"].agg(list).to_dict()
         vias = [of_item.get(item, []) for item in found.index]
-    add_own_columns(found, chain.targets)
     return found, vias
 
 

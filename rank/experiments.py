@@ -65,7 +65,7 @@ class Experiment:
 
     @property
     def files(self) -> list[Path]:
-        files = (self.file, self.targets, self.question.synonyms)
+        files = (self.file, self.targets, *self.question.synonyms)
         return [file for file in files if isinstance(file, Path)]
 
 
@@ -84,8 +84,8 @@ def read_experiments(configs: Iterable[Path], lists: Path) -> list[Experiment]:
         with naming(file):
             config, question = _config(text)
             folders = (file.parent, lists)
-            if isinstance(name := question.synonyms, str):
-                question = replace(question, synonyms=_find("synonyms", name, folders))
+            synonyms = (_find("synonyms", str(name), folders) for name in question.synonyms)
+            question = replace(question, synonyms=tuple(synonyms))
             targets = _find("targets", config.targets, folders)
         experiments[file.stem] = Experiment(file, config, question, targets)
     return list(experiments.values())

@@ -1,6 +1,7 @@
 """The column `matched_as`: which of a target's names its joint documents use, and how often."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,8 @@ def _texts(
     texts = np.full(len(items), "", object)
     has_several = np.array(targets.label_counts)[items] > 1
     alone = np.flatnonzero((joint > 0) & ~has_several)
-    names = map(targets.names.__getitem__, items[alone].tolist())
+    label_of = cache(lambda item: labels(targets.query(item))[0])
+    names = map(label_of, items[alone].tolist())
     texts[alone] = [f"{name} ({n})" for name, n in zip(names, joint[alone].tolist(), strict=True)]
 
     wanted = np.flatnonzero((joint > 0) & has_several)

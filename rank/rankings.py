@@ -1,6 +1,5 @@
 """A ranking as a table: its order, its columns and its limit."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,11 +19,8 @@ from litrank.ranking.statistics import (
 from litrank.terms.names.parsed import Terms
 
 MAX_ROWS = 10_000_000
-STATUSES = np.array(["significant", "co-mentioned", "never together", "never mentioned"], object)
-
-# Pages and plots know these columns by name, even in a table that has none of them.
-_RESERVED = re.compile(
-    r"(?:ab|bc|paper|later)_.*|key_phrase|known|experiment|year|status|term|target_id|passage|via|score|path_score"
+STATUSES = np.array(
+    ["significant", "co-mentioned", "never together", "never mentioned", "unknown name"], object
 )
 
 
@@ -63,7 +59,8 @@ def best_first(
     if question.sort == "skim":
         columns["skim_score"] = skim[order]
     if question.all:
-        columns["status"] = STATUSES[status[order]]
+        is_unknown = (status[order] == 3) & np.array(targets.are_unknown)[hits.item]
+        columns["status"] = STATUSES[status[order] + is_unknown]
     index = pd.MultiIndex.from_arrays([hits.key, hits.item], names=["key", "item"])
     return pd.DataFrame(columns, index=index, copy=False)
 
@@ -81,16 +78,9 @@ def finished(
         ranking["target_id"] = np.array(targets.ids, object)[items]
     if targets.written != targets.names:
         ranking["term"] = np.array(targets.written, object)[items]
+    if any(targets.read_as):
+        ranking["read_as"] = np.array(targets.read_as, object)[items]
     return ranking
-
-
-def add_own_columns(table: pd.DataFrame, targets: Terms) -> None:
-    """Bring the other columns of the user's table, such as fold changes, through to the result."""
-    items = positions(table, "item")
-    for name, values in targets.columns.items():
-        while name in table or _RESERVED.fullmatch(name):
-            name = f"your_{name}"
-        table[name] = pd.array(values).take(items)
 
 
 def positions(ranking: pd.DataFrame, level: str) -> Positions:

@@ -8,7 +8,7 @@ from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.ranking.kinderminer import rank_targets
 from litrank.ranking.matched import add_matched_as, with_key_phrases
-from litrank.ranking.rankings import add_own_columns, positions
+from litrank.ranking.rankings import positions
 from litrank.terms.names.parsed import Terms
 
 
@@ -19,7 +19,6 @@ def ranking_table(
     add_matched_as(ranking, targets, positions(ranking, "key"), with_key_phrases(scope, keys))
     if names_keys:
         ranking["key_phrase"] = np.array(keys.names, object)[positions(ranking, "key")]
-    add_own_columns(ranking, targets)
     if ranking.empty and not question.all:
         notice(f"no target passes p < {question.p_value:g}; `all=True` shows every count")
     return ranking

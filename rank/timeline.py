@@ -10,7 +10,7 @@ from litrank.indexing.sets import Counts, Mask
 from litrank.ranking.counting import Pairs
 from litrank.ranking.kinderminer import kinderminer
 from litrank.ranking.matched import add_matched_as
-from litrank.ranking.rankings import add_own_columns, positions, refuse_too_many_rows
+from litrank.ranking.rankings import positions, refuse_too_many_rows
 from litrank.ranking.statistics import fisher_log_p, is_significant, to_log10
 from litrank.terms.names.parsed import Terms
 
@@ -60,7 +60,6 @@ def rank_by_year(
         first_joint_year=_first_year(joint > 0, years)[places],
         first_significant_year=_first_year(significant, years)[places],
     )
-    add_own_columns(timeline, targets)
     if timeline.empty:
         notice("no year has a target to show; try `all=True`, or an earlier `first_year=`")
     return timeline

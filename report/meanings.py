@@ -11,6 +11,7 @@ _MEANINGS = {
     "fdr": "The false discovery rate: the share of rows with a p this small that chance explains.",
     "skim_score": "The logarithm of the ratio, less that of p.",
     "matched_as": "The names by which the shared papers call the target, with their counts.",
+    "read_as": "The entry of a vocabulary that the target stands for, with all its names.",
     "status": "Whether the target is significant, only named with the key phrase, or neither.",
     "year": "The row counts the papers up to the end of this year.",
     "first_joint_year": "The year of the first paper that names both.",

@@ -76,10 +76,17 @@ def _matching(record: Provenance) -> Iterator[str]:
         isinstance(of, dict) and of.get("read_as_genes") for of in lists
     ):
         yield "Gene symbols counted only where their spelling and context pointed to the gene."
+    elif isinstance(record.get("targets"), dict):
+        yield "The targets were not read as a list of genes."
     if options.get("plurals"):
         yield "Plurals were also matched."
-    if synonyms := options.get("synonyms"):
-        yield f"Aliases were taken from {synonyms.get('file') or 'a table'}."
+    if tables := [*(options.get("synonyms") or []), *record.get("vocabularies", [])]:
+        files = _joined(list(dict.fromkeys(table["file"] or "a table" for table in tables)))
+        yield f"A name that was found in {files} was matched by all the names of its entry."
+    for name, entry in record.get("read_as", {}).items():
+        yield f"“{name}” was read as {entry['name']}" + (
+            f" ({entry['id']})." if entry["id"] else "."
+        )
     if without := options.get("without"):
         yield f"These names were not matched: {', '.join(without)}."
 

@@ -28,7 +28,16 @@ EVIDENCE_SEARCHED = 100
 """How many of a pair's papers are read for a saved page, which has hundreds of pairs."""
 
 # These wait in the opened row, so that the rest fit a screen.
-_DETAILS = {"log10_p", "ratio_low", "ratio_high", "target_id", "term", "matched_as", "status"}
+_DETAILS = {
+    "log10_p",
+    "ratio_low",
+    "ratio_high",
+    "target_id",
+    "term",
+    "read_as",
+    "matched_as",
+    "status",
+}
 # A discovery's row is there for its paths, whatever the test of A against C says.
 _OF_DIRECT_TEST = {"target_count", "ratio", "p_value", "log10_p", "ratio_low", "ratio_high", "fdr"}
 

@@ -99,6 +99,9 @@ class Section:
         record, options = self.record, self.record.get("options", {})
         window = " ".join(f"{end} {date}" for end, date in record.get("window", {}).items() if date)
         facts = [f"“{record['key_phrase']}”"] if self.command == "reproduce" else []
+        facts += [
+            f"“{name}” read as {entry['name']}" for name, entry in record.get("read_as", {}).items()
+        ]
         if record.get("targets", {}).get("suggested"):
             facts.append(f"{record['targets']['terms']:,} terms found in its papers")
         elif "targets" in record:

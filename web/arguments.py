@@ -82,6 +82,11 @@ def arguments_of(
                 raise Refusal(400, f"{command} needs `{name}=`")
             continue
         match kind_of(option):
+            case "list" if name == "synonyms":
+                is_one = not isinstance(value, list) or any("|" in str(each) for each in value)
+                value = tuple(
+                    _list(name, each, index, uploads) for each in ([value] if is_one else value)
+                )
             case "list":
                 value = _list(name, value, index, uploads)
             case "ontology":

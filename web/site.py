@@ -76,7 +76,7 @@ class Site:
         question = read_json(body)
         table = self._ask(command, question)
         named = {
-            name: self._name_of(value) if isinstance(value, Path) else value
+            name: self._name_of(value)
             for name, value in self._answering.arguments(command, question).items()
         }
         [section] = sections_of(table)
@@ -131,10 +131,12 @@ class Site:
         table = self._results.get(_key(command, question))
         return self._ask(command, question) if table is None else table
 
-    def _name_of(self, path: Path) -> str:
+    def _name_of(self, value: object) -> object:
         """What the command line would call a list."""
+        if isinstance(value, tuple):
+            return list(map(self._name_of, value))
         names = {file: name for name, file in self._index.lists.vocabularies().items()}
-        return names.get(path, path.name)
+        return names.get(value, value.name) if isinstance(value, Path) else value
 
 
 def _size_in_rows(table: pd.DataFrame) -> int:

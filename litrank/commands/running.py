@@ -12,7 +12,7 @@ from litrank.api import late
 from litrank.api.reproducing import experiments_of, file_to_replay, replayed
 from litrank.base.declaring import command, options_of
 from litrank.base.errors import DataError, abridged, notice
-from litrank.base.options import Option
+from litrank.base.options import Option, one_or_more
 from litrank.commands.generating import Command
 from litrank.report.destination import deliver
 from litrank.report.formats import Format, choose_format
@@ -95,7 +95,8 @@ def _input_files(function: Command, arguments: Arguments) -> Iterable[str | Path
         return [file for experiment in experiments for file in experiment.files]
     options = options_of(function)
     return [
-        value
+        each
         for name, value in arguments.items()
         if (option := options[name].option) and option.metavar == "FILE"
+        for each in one_or_more(value)
     ]

@@ -1,12 +1,17 @@
 """Notices about how a question's terms were matched. They name only what affects its answer."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from litrank.base.errors import abridged, notice
 from litrank.indexing.search.scope import Scope
 from litrank.terms.names.expressions import ends_in_sign
 from litrank.terms.names.known_symbols import may_be_prose
+from litrank.terms.names.lookup import Vocabularies
+from litrank.terms.names.near_names import near_names
 from litrank.terms.names.parsed import ParsedList, Terms
 from litrank.terms.names.queries import Name, Query, Thing, things
 
@@ -14,10 +19,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TOP_HITS = 20
+_FEW_DOCUMENTS = 10
+_MOST_CHECKED, _MOST_SUGGESTED = 200, 5
 _MUCH_MORE, _LEAST_MORE = 1.25, 5
 
 
-def on_typed(scope: Scope, term: Terms) -> None:
+def on_typed(scope: Scope, term: Terms, known: Vocabularies) -> None:
     text, count = term.names[0], int(scope.counts(term)[0])
     names = [
         name for thing in things(term.query(0), excluded=True) for name in thing.names[: thing.own]
@@ -27,6 +34,8 @@ def on_typed(scope: Scope, term: Terms) -> None:
         notice(f"{abridged(words)} counts only in capitals; for the word, write it in lower case")
     if not count:
         notice(f"{text!r} matches no document; check its spelling, the window and the filters")
+    if count < _FEW_DOCUMENTS and term.are_unknown[0]:
+        _suggest([text], known)
 
 
 def on_plurals(scope: Scope, term: Terms, plural: Terms) -> None:
@@ -46,14 +55,13 @@ def _count_with_plurals(scope: Scope, given: Query, wider: Query, count: int) ->
     return count + plural.total - int(plural.counts(Terms.searching([given]))[0])
 
 
-def on_hits(scope: Scope, parsed: ParsedList, ranking: "pd.DataFrame") -> None:
+def on_hits(scope: Scope, parsed: ParsedList, ranking: "pd.DataFrame", known: Vocabularies) -> None:
     hits = ranking[(ranking["rank"] <= _TOP_HITS) & (ranking["joint_count"] > 0)]
     names = list(dict.fromkeys(hits["target"].tolist()))
     if not names and not scope.counts(parsed.terms).any():
-        notice(
-            "no name of the list matches any document; if it holds ids, such as Ensembl's, "
-            "give their vocabulary: `synonyms=genes`"
-        )
+        notice("no name of the list matches any document; `litrank check` shows how it is read")
+    unknown = parsed.terms.take(np.flatnonzero(parsed.terms.are_unknown)[:_MOST_CHECKED].tolist())
+    _suggest(list(compress(unknown.names, scope.counts(unknown) == 0))[:_MOST_SUGGESTED], known)
     if (
         parsed.is_genes
         and not parsed.is_matched_as_genes
@@ -64,6 +72,14 @@ def on_hits(scope: Scope, parsed: ParsedList, ranking: "pd.DataFrame") -> None:
             "for genes, give `symbols=True`"
         )
     _advise_on_signs(names)
+
+
+def _suggest(names: list[str], known: Vocabularies) -> None:
+    if not names:
+        return
+    for name, near in zip(names, near_names(names, known), strict=True):
+        if near:
+            notice(f"{name!r} is in no vocabulary; did you mean {' or '.join(map(repr, near))}?")
 
 
 def _advise_on_signs(names: Iterable[str]) -> None:

@@ -13,19 +13,23 @@ from litrank.base.declaring import running_arguments
 from litrank.base.errors import UsageError, collecting_notices, notice
 from litrank.base.flags import with_flags
 from litrank.base.options import TermSource
-from litrank.base.question import Selection
+from litrank.base.question import Matching, Selection
 from litrank.base.stored_list import StoredList
 from litrank.base.version import VERSION
 from litrank.indexing.lucene.jvm import start_early
 from litrank.indexing.search.scope import Scope, filtered, whole_index
 from litrank.indexing.search.searcher import Searcher
 from litrank.open_index import advice
+from litrank.open_index.list_cache import read_content
+from litrank.open_index.list_files import Content
 from litrank.open_index.opened import Opened
-from litrank.provenance.recipes import Recipe, read_and_pack, recipe_of
+from litrank.provenance.recipes import Recipe, recipe_of
 from litrank.report.results import result
 from litrank.terms.files.entries import Entry
 from litrank.terms.files.term_lists import read_list
-from litrank.terms.names.parsed import ParsedList, Terms
+from litrank.terms.names.lookup import Vocabularies
+from litrank.terms.names.parsed import OwnRows, ParsedList, Terms
+from litrank.terms.names.parsing import Use, parse_typed, unclear
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,12 +38,19 @@ if TYPE_CHECKING:
     from litrank.ranking.result_papers import Asked
 
 
+_TARGETS = ("targets", "target", "term")
+_USES: dict[str, Use] = {"key_phrases": "key phrases"}
+_NO_VOCABULARIES = (
+    "names are matched as typed, as this workspace has no vocabularies; to match their synonyms "
+    "too, run `litrank download genes`, and the same for diseases and drugs"
+)
+
+
 @contextmanager
 def ask(
     index: Opened, command: str, selection: Selection, *, with_table: bool = True
 ) -> Iterator["Inquiry"]:
     with collecting_notices() as notices, ExitStack() as resources:
-        selection = index.lists.with_pipe_read(selection)
         inquiry = Inquiry(index, command, selection, with_table, notices, resources)
         if selection.until:
             for name in ("mesh", "retracted"):
@@ -59,6 +70,7 @@ class Inquiry:
     record: dict[str, Any] = field(default_factory=dict)
     """What the provenance holds beyond the options: terms and lists by role, and findings."""
     _terms: dict[str, Terms] = field(default_factory=dict)
+    _own_rows: OwnRows | None = None
     held: dict[str, StoredList] = field(default_factory=dict)
     """The lists and the ontology, by role, as a provenance file holds them."""
     _hindsight: list[str] = field(default_factory=list)
@@ -67,6 +79,7 @@ class Inquiry:
     # `cached_property` would make all threads wait for one lock, before Python 3.12.
     _searcher: Searcher | None = None
     _scope: Scope | None = None
+    _known: Vocabularies | None = None
 
     @property
     def searcher(self) -> Searcher:
@@ -88,20 +101,33 @@ class Inquiry:
             self._scope = documents.in_window(selection.since, selection.until)
         return self._scope
 
+    @property
+    def known(self) -> Vocabularies:
+        """What this question's names are looked up in."""
+        if self._known is None:
+            for source in self.selection.synonyms:
+                self._claim_standard_input(source)
+            self._known = known = self.index.lists.known(self.selection, self._start)
+            for text in (text for each in known for text in each.notices):
+                notice(text)
+            if not (known or self.selection.literal):
+                self.index.say_once(_NO_VOCABULARIES)
+        return self._known
+
     def at_any_date(self) -> Scope:
         if (within := self.selection.within) is not None and "within" not in self._terms:
-            self._terms["within"] = self._typed(within)
+            self._terms["within"] = self._typed("within", within)
         return filtered(self.searcher, self.selection, self._terms.get("within"))
 
     def term(self, role: str, text: str) -> Terms:
         """Parse a term that the user typed, and record it under its role."""
-        self.prepare()
+        self._start()
         self.record[role] = text
-        term = self._terms[role] = self._typed(text, may_be_gene=role in ("term", "target"))
-        advice.on_typed(self.scope, term)
-        if role == "key_phrase" and not (self.selection.plurals or self.selection.literal):
-            wider = replace(self.selection, plurals=True, synonyms=None)
-            plural = self.index.lists.typed(text, wider, self.prepare, may_be_gene=False)
+        term = self._terms[role] = self._typed(role, text)
+        advice.on_typed(self.scope, term, self.known)
+        matching = self._matching(role)
+        if role == "key_phrase" and not (matching.plurals or matching.literal or term.read_as[0]):
+            plural, _ = parse_typed(text, replace(matching, plurals=True), self.known)
             advice.on_plurals(self.scope, term, plural)
         return term
 
@@ -110,14 +136,19 @@ class Inquiry:
 
     def parsed_list(self, role: str, source: TermSource, column: str | int | None) -> ParsedList:
         """Read and parse a list, and record it under its role."""
-        selection = self.selection
-        if role == "key_phrases" and selection.symbols:  # That option is meant for the targets.
-            selection = replace(selection, symbols=None)
-        with self.reading(role, source):
-            parsed = self.index.lists.parsed(source, column, selection, self.prepare)
-        self._record_list(role, source, column, parsed.entries, parsed.checksum)
-        self.held[role] = self.index.lists.held(source, parsed.held)
+        lists, use = self.index.lists, _USES.get(role, "targets")
+        with self._reading(role, source) as content:
+            parsed = lists.parsed(
+                content, column, self._matching(role), self.known, use, self._start
+            )
+        self.prepare()  # Its notices come first, whether or not the list was in the cache.
+        for text in parsed.notices:
+            notice(text)
+        self._record_list(role, parsed.stored, column, parsed.entries, parsed.checksum)
         self.record[role]["read_as_genes"] = parsed.is_matched_as_genes
+        if role in _TARGETS:
+            parsed = replace(parsed, terms=parsed.terms.without(self.selection.without))
+            self._own_rows = parsed.own_rows
         self._terms[role] = parsed.terms
         return parsed
 
@@ -134,44 +165,47 @@ class Inquiry:
 
     def entries(self, role: str, source: TermSource, column: str | int | None) -> list[Entry]:
         """Read a list whose names are not searched for, and record it under its role."""
-        lists, read = self.index.lists, partial(read_list, column=column)
-        with self.reading(role, source):
-            located = lists.locate(source)
-            names, data = read_and_pack(located, read, is_vocabulary=lists.is_vocabulary(located))
-        self.held[role] = lists.held(source, data)
-        self._record_list(role, source, column, len(names.entries), names.checksum)
+        with self._reading(role, source) as content:
+            names, stored = read_content(content, partial(read_list, column=column))
+        self._record_list(role, stored, column, len(names.entries), names.checksum)
         return names.entries
 
     def _record_list(
-        self, role: str, source: TermSource, column: object, size: int, checksum: str
+        self, role: str, stored: StoredList, column: object, size: int, checksum: str
     ) -> None:
-        file = self.index.lists.describe(source)["file"]
+        self.held[role] = stored
         self.record[role] = {
-            "file": file,
+            "file": stored.file,
             "column": column,
             "terms": size,
             "sha256_of_terms": checksum,
         }
 
     @contextmanager
-    def reading(self, role: str, source: TermSource) -> Iterator[None]:
+    def _reading(self, role: str, source: TermSource) -> Iterator[Content]:
         """Make the messages about a list name that list's own option for a column."""
-        if isinstance(source, str) and source == "-":
-            if self._has_read_standard_input:
-                raise UsageError("only one list can come from standard input; put one in a file")
-            self._has_read_standard_input = True
+        self._claim_standard_input(source)
         try:
-            yield
+            yield self.index.lists.files.content(source)
         except UsageError as error:
             option = "`column=" if role in ("targets", "terms") else f"`{role}_column="
             raise UsageError(str(error).replace("`column=", option)) from None
 
+    def _claim_standard_input(self, source: TermSource) -> None:
+        if isinstance(source, str) and source == "-":
+            if self._has_read_standard_input:
+                raise UsageError("only one list can come from standard input; put one in a file")
+            self._has_read_standard_input = True
+
     def prepare(self) -> Scope:
-        """Start what every table needs, while there is time to spare."""
+        self._start()
+        return self.scope
+
+    def _start(self) -> None:
+        """Start what the answer needs, while there is time to spare."""
         start_early()
         if self._with_table:
             import_module("pandas")
-        return self.scope
 
     def use_hindsight(self, name: str, what: str) -> None:
         self._hindsight.append(name)
@@ -180,8 +214,7 @@ class Inquiry:
     def provenance(self, **own_options: object) -> dict[str, Any]:
         options = dict(vars(self.selection))
         window = {"from": options.pop("since"), "until": options.pop("until")}
-        if options["synonyms"] is not None:
-            options["synonyms"] = self.index.lists.describe(options["synonyms"])
+        options["synonyms"] = list(map(_described, self.known.given))
         return {
             "version": VERSION,
             "command": self.command,
@@ -189,12 +222,13 @@ class Inquiry:
             "options": as_json(options | own_options),
             "hindsight": self._hindsight,
             **self.record,
+            "vocabularies": list(map(_described, self.known.downloaded)),
             "notices": list(map(with_flags, self._notices)),
             "inputs": self.searcher.described_inputs,
         }
 
     def advise_on_hits(self, listed: ParsedList, ranking: "pd.DataFrame") -> None:
-        advice.on_hits(self.scope, listed, ranking)
+        advice.on_hits(self.scope, listed, ranking, self.known)
 
     def result(
         self, table: "pd.DataFrame", asked: "Asked | Linked | None" = None, **own_options: object
@@ -207,8 +241,13 @@ class Inquiry:
         self, table: "pd.DataFrame", vias: list[list[int]] | None = None, **own_options: object
     ) -> "pd.DataFrame":
         """A result whose rows know their terms, by the table's index and by `vias`."""
+        from litrank.ranking.own_rows import with_own_rows
         from litrank.ranking.result_papers import Asked
 
+        if self._own_rows:
+            table, places, cells = with_own_rows(table, self._own_rows)
+            vias = vias and [vias[place] for place in places.tolist()]
+            self.held["targets"] = replace(self.held["targets"], cells=cells)
         rows = Asked.rows_of(table, vias)
         asked = Asked(self.index.workspace.root, self.selection, self._terms, rows)
         return self.result(table, asked, **own_options)
@@ -216,14 +255,32 @@ class Inquiry:
     def _recipe(self) -> Recipe:
         arguments = running_arguments()
         # `check` records its option `terms` under the role of the targets.
-        held = {role if role in arguments else "terms": each for role, each in self.held.items()}
-        if synonyms := self.index.lists.held_synonyms(self.selection):
-            held["synonyms"] = synonyms
+        held: dict[str, StoredList | list[StoredList]] = {
+            role if role in arguments else "terms": each for role, each in self.held.items()
+        }
+        if self.known.given:
+            held["synonyms"] = [each.stored for each in self.known.given]
         return recipe_of(self.command, arguments, held)
 
-    def _typed(self, text: str, *, may_be_gene: bool = False) -> Terms:
-        lists, selection = self.index.lists, self.selection
-        return lists.typed(text, selection, lambda: self.searcher, may_be_gene=may_be_gene)
+    def _matching(self, role: str) -> Matching:
+        """A key phrase is never forced to be a gene, since CAD may be a disease."""
+        matching = self.selection.matching
+        return matching if role in (*_TARGETS, "via") else replace(matching, symbols=None)
+
+    def _typed(self, role: str, text: str) -> Terms:
+        term, readings = parse_typed(text, self._matching(role), self.known)
+        for name, reading in readings.items():
+            if reading.meaning:
+                entry, source = reading.meaning.term, reading.meaning.vocabulary.stored.file
+                read_as = {"name": entry.name, "id": entry.id, "vocabulary": source}
+                self.record.setdefault("read_as", {})[name] = read_as
+                notice(
+                    f"{name!r} is read as {entry.name}{f' ({entry.id})' if entry.id else ''}, with "
+                    "all its names; in double quotes it would be those words alone"
+                )
+            elif reading.choices:
+                notice(unclear(name, reading))
+        return term.without(self.selection.without) if role in _TARGETS else term
 
     def _report_left_out(self, documents: Scope) -> None:
         undated = documents.undated().total
@@ -234,6 +291,10 @@ class Inquiry:
                 f"the window leaves out {undated:,} undated document(s), and {vague:,} "
                 "dated only by a year or month that lies partly outside it"
             )
+
+
+def _described(vocabulary: ParsedList) -> dict[str, str | None]:
+    return {"file": vocabulary.stored.file, "md5": vocabulary.stored.md5}
 
 
 def as_json(value: object) -> Any:

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from threadpoolctl import threadpool_limits
 
 from litrank.base.cache import ONTOLOGIES
-from litrank.base.checksums import md5_of
-from litrank.base.errors import UsageError, notice
+from litrank.base.errors import UsageError, collecting_notices, notice
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.options import TermSource
 from litrank.base.stored_list import StoredList
 from litrank.ingesting.corpus.document import Document
 from litrank.linking.linker import Linked, Linker
-from litrank.linking.ontology import Ontology, find_terms, from_bytes, parsed_file
+from litrank.linking.ontology import Ontology, find_terms, from_bytes, read_ontology, to_bytes
 from litrank.linking.settings import BACKGROUND_DOCUMENTS, MOST_DOCUMENTS, Settings
 from litrank.open_index.inquiry import Inquiry
 from litrank.open_index.list_cache import computed
-from litrank.provenance.recipes import as_file, compressed
+from litrank.open_index.list_files import Content
+from litrank.provenance.recipes import compressed, inflated
 from litrank.terms.files.entries import Entry
 
 if TYPE_CHECKING:
@@ -72,19 +72,16 @@ def _documents(
 
 def _ontology(inquiry: Inquiry, given: TermSource, meanwhile: Callable[[], object]) -> Ontology:
     """Parsing all of GO takes longer than linking to it, so the workspace keeps the outcome."""
-    cache, lists = inquiry.index.cache, inquiry.index.lists
-    source = given if isinstance(given, StoredList) else Path(str(lists.locate(given)))
-    file = source.file if isinstance(source, StoredList) else source.name
-    with as_file(source) as path:
-        md5, large = md5_of(path), path.stat().st_size >= _WORTH_A_PROCESS
-        parse = partial(computed, partial(parsed_file, path), large, meanwhile)
-        ontology = from_bytes(bytes(cache.kept(ONTOLOGIES, md5, parse)))
-        meanwhile()  # Its records come first whether or not the ontology was in the cache.
-        data = None
-        if not lists.is_vocabulary(path):
-            data = bytes(
-                cache.kept(ONTOLOGIES, (md5, "file"), lambda: compressed(path.read_bytes()))
-            )
+    cache, content = inquiry.index.cache, inquiry.index.lists.files.content(given)
+    if isinstance(given, StoredList):
+        content = Content.of(Path(Path(given.file or "ontology").name), inflated(given))
+    file, md5, whole = content.file, content.md5, content.data or b""
+    parse = partial(computed, partial(_parsed, content), len(whole) >= _WORTH_A_PROCESS, meanwhile)
+    ontology = from_bytes(bytes(cache.kept(ONTOLOGIES, md5, parse)))
+    meanwhile()  # Its records come first whether or not the ontology was in the cache.
+    data = None
+    if not content.is_vocabulary:
+        data = bytes(cache.kept(ONTOLOGIES, (md5, "file"), partial(compressed, whole)))
     inquiry.held["ontology"] = StoredList(file, md5, data)
     inquiry.record["ontology"] = {"file": file, "md5": md5, "release": ontology.release}
     if missing := ontology.undefined_parents:
@@ -93,3 +90,9 @@ def _ontology(inquiry: Inquiry, given: TermSource, meanwhile: Callable[[], objec
             "this file, and are ignored; if it should be whole, download it again"
         )
     return ontology
+
+
+def _parsed(content: Content) -> bytes:
+    # Only a first reading can give a notice, so none may become part of a result.
+    with without_garbage_collection(), collecting_notices(), content.readable() as path:
+        return to_bytes(read_ontology(path))

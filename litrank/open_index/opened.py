@@ -26,7 +26,8 @@ class Opened:
         self.workspace = Workspace.at(folder)
         self.cache = Cache(self.workspace, _MAKERS_OF_CACHED_VALUES)
         self.commits = NewestCommit(self.workspace, self.cache)
-        self.lists = ListCache(self.workspace, self.cache)
+        self.lists = ListCache(self.workspace.vocabularies, self.cache)
+        self._said: set[str] = set()
         # Left to itself, an index that is never closed would call Java after Python's shutdown.
         weakref.finalize(self, self.commits.close)
 
@@ -34,6 +35,13 @@ class Opened:
         self.commits.close()
         self.lists.clear()
         self.cache.clear_memory()
+
+    def say_once(self, text: str) -> None:
+        """A notice about the workspace, which is no part of any result."""
+        if text not in self._said:
+            self._said.add(text)
+            with collecting_notices():
+                notice(text)
 
     def facts(self) -> dict[str, Any]:
         with self.commits.searcher() as searcher:
@@ -59,7 +67,8 @@ class Opened:
             for name, path in self.lists.vocabularies().items():
                 try:
                     with collecting_notices(quiet=True):
-                        parsed = self.lists.parsed(path, None, selection, lambda: None)
+                        content, known = self.lists.files.content(path), self.lists.known(selection)
+                        parsed = self.lists.parsed(content, None, selection.matching, known)
                         deque(searcher.blocks(parsed.terms, selection.fields), maxlen=0)
                 except LitrankError as error:
                     notice(f"the vocabulary {name} is not ready: {error}")

@@ -23,6 +23,7 @@ from litrank.base.question import Question
 from litrank.base.stored_list import StoredList
 from litrank.base.tables import read_text
 from litrank.base.version import VERSION
+from litrank.base.workspace import Workspace
 from litrank.provenance.recipes import DAMAGED, Recipe
 from litrank.ranking.experiments import Config, Experiment
 from litrank.report.formats import Format
@@ -49,6 +50,7 @@ class _File(msgspec.Struct, frozen=True):
 
     version: str
     inputs: list[_Input]
+    vocabularies: list[_Input] = []
     replay: _Written | None = None
 
 
@@ -65,6 +67,7 @@ class Record:
     file: Path
     version: str
     inputs: list[_Input]
+    vocabularies: list[_Input]
     format: Format
     sha256: str
     question: Recipe
@@ -75,6 +78,8 @@ class Record:
                 f"{self.file}: the result was made from other inputs than {workspace} has "
                 f"({'; '.join(differences)}); give a snapshot of that time as `workspace=`"
             )
+        for each in self.vocabularies:
+            _found(StoredList(each.file, each.md5, None), Workspace(workspace).vocabularies)
 
     def call(
         self, commands: Mapping[str, Command], vocabularies: Path
@@ -129,7 +134,13 @@ def read_record(file: Path) -> Record:
             f"{file}: litrank {found.version} did not keep the question's lists here; run the "
             "first command again, with the options that this file shows"
         )
-    return Record(file, found.version, found.inputs, *msgspec.structs.astuple(found.replay))
+    return Record(
+        file,
+        found.version,
+        found.inputs,
+        found.vocabularies,
+        *msgspec.structs.astuple(found.replay),
+    )
 
 
 def _differences(then: list[_Input], now: list[_Input]) -> list[str]:
@@ -161,11 +172,14 @@ def _arguments(command: Command, recipe: Recipe, vocabularies: Path) -> dict[str
     for name, option in options.items():
         value = given.get(name)
         is_missing = name not in given and option.default is Parameter.empty
-        if is_missing or (
-            value is not None and option.takes_files != isinstance(value, StoredList)
-        ):
+        if is_missing or (value not in (None, []) and option.takes_files != (name in recipe.lists)):
             raise DataError(DAMAGED)
-    return given | {name: _found(held, vocabularies) for name, held in recipe.lists.items()}
+    for name, held in recipe.lists.items():
+        found = [
+            _found(each, vocabularies) for each in (held if isinstance(held, list) else [held])
+        ]
+        given[name] = found if name == "synonyms" or len(found) != 1 else found[0]
+    return given
 
 
 def _found(held: StoredList, vocabularies: Path) -> StoredList | Path:

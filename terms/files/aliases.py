@@ -12,8 +12,8 @@ from litrank.terms.files.name_columns import headed_places
 from litrank.terms.files.name_tables import NameTable
 from litrank.terms.files.sources import Source, open_source
 
-# A comma between digits belongs to a name, as in 1,25-dihydroxyvitamin D.
-_LIST_DIVIDER = re.compile(r";|(?<![0-9]),|,(?![0-9])")
+# A comma between numbers or single letters belongs to a name, as in N,N-dimethylformamide.
+_LIST_DIVIDER = re.compile(r";|(?!(?<=[0-9]),[0-9]|(?:(?<=\b\w)|(?<=\b\w')),\w\b),")
 
 
 def read_synonyms(source: Source) -> TermList:

@@ -14,7 +14,7 @@ BLANK = MISSING | {"nan", "na", "n/a", "null", "none"}
 
 _QUALIFIER = "gene|drug|term|target|compound|disease|hgnc|official|approved|external|generic"
 _NAME_HEADING = re.compile(
-    rf"(?:(?:{_QUALIFIER}|preferred|search) ?){{0,3}}(?:{'|'.join(NAME_WORDS)})s?"
+    rf"(?:(?:{_QUALIFIER}|pref(?:erred)?|mapped|search) ?){{0,3}}(?:{'|'.join(NAME_WORDS)})s?"
     r"|(?!alias|prev)\w+ (?:gene )?symbol"
 )
 # These words show that a row is a header. They do not show which column holds the names.

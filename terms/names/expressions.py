@@ -12,6 +12,8 @@ MAX_PHRASE_CHARACTERS = 2_000
 MAX_PHRASES = 5_000
 MAX_DEPTH = 50
 
+_BARE = "\0"
+"""Marks a phrase whose quotes were not typed."""
 _CURLY_QUOTES = str.maketrans("“”„‟", '""""')
 _QUOTED_PIECE = re.compile(r'"[^"]*"|[()|]|[^\s"()|]+')
 _OPERATOR = re.compile(r"(?<![^\s()])(AND|OR|NOT)(?![^\s()])")
@@ -22,14 +24,14 @@ class Unsearchable(UsageError):
     """The cause alone, before the term is named."""
 
 
-def parse(term: str, phrase: Callable[[str], Query], *, bare_operators: bool) -> Query:
-    """`phrase` makes the query for each `a` or `a|b`."""
+def parse(term: str, phrase: Callable[[str, bool], Query], *, bare_operators: bool) -> Query:
+    """`phrase` makes the query for each `a` or `a|b`, and is told whether it was in quotes."""
     try:
         if len(term) > MAX_TERM_CHARACTERS:
             raise Unsearchable(f"a term may have {MAX_TERM_CHARACTERS:,} characters at most")
         if not is_expression(term, bare_operators=bare_operators):
             _limit_phrases(term.count("|"))
-            return phrase(term)
+            return phrase(term, False)
         straight = term.translate(_CURLY_QUOTES)
         if straight.count('"') % 2:
             raise Unsearchable("unbalanced double quotes; close the quote, or remove it")
@@ -76,7 +78,7 @@ def _quoted_phrase(text: str) -> str:
     for character in text:
         depth += {"(": 1, ")": -1}.get(character, 0)
         lowest = min(lowest, depth)
-    return f'{"(" * (depth - lowest)}"{text.strip().strip("() ")}"{")" * -lowest}'
+    return f'{"(" * (depth - lowest)}"{_BARE}{text.strip().strip("() ")}"{")" * -lowest}'
 
 
 @dataclass
@@ -85,7 +87,7 @@ class _Expression:
 
     pieces: list[str]
     """In reverse, so that the next is the last."""
-    phrase: Callable[[str], Query]
+    phrase: Callable[[str, bool], Query]
 
     def closed_by(self, end: str | None, depth: int) -> Query:
         if depth > MAX_DEPTH:
@@ -115,7 +117,8 @@ class _Expression:
             return self.closed_by(")", depth + 1)
         if not (self.pieces and self.pieces[-1].startswith('"')):
             raise self._expected("a phrase in double quotes")
-        return self.phrase(self.pieces.pop()[1:-1])
+        text = self.pieces.pop()[1:-1]
+        return self.phrase(text.removeprefix(_BARE), not text.startswith(_BARE))
 
     def _take(self, piece: str) -> bool:
         found = bool(self.pieces) and self.pieces[-1].upper() == piece

@@ -42,3 +42,7 @@ def may_be_prose(name: str) -> bool:
     is_short = name.isascii() and name.isalnum() and len(name) <= _LONGEST_SYMBOL
     word = name.lower()
     return is_short and name != word and (is_common_word(word) or word in DOUBTFUL)
+
+
+def is_doubtful(symbol: str) -> bool:
+    return symbol_key(symbol.encode(errors="replace")).decode(errors="replace") in DOUBTFUL

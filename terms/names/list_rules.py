@@ -1,41 +1,62 @@
-"""What a list as a whole shows about its names, such as that they are gene symbols."""
+"""The one thing that a list decides about its names: whether they are genes."""
 
 import re
 from collections.abc import Sequence
 
-from litrank.base.question import Matching
 from litrank.terms.files.entries import Entry, TermList
 from litrank.terms.names import known_symbols as known
-from litrank.terms.names.parsed import ParsedList
-from litrank.terms.names.rules import Rules
+from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.text.words import is_word
 
 _SHAPED_LIKE_A_SYMBOL = re.compile(r"[A-Za-z]{1,8}|(?=.*[0-9-])[A-Za-z0-9][\w.@αβγ-]{0,19}")
 _SURELY_A_GENE = re.compile(r"(?:[A-Z]{2,8}[0-9]|C[0-9XY]+ORF|HLA-|MT-)[A-Z0-9-]*")
 _GENE_HEADING = re.compile(r"gene(?!ric)|symbol|hgnc", re.IGNORECASE)
 _LEAST_SHAPED, _LEAST_SHAPED_UNDER_HEADING, _LEAST_SURE = 0.8, 0.5, 0.25
+_BETWEEN_GENES = re.compile(r"\s*(?:///|[;,])\s*|\s+-\s+")
+# The V600E of BRAF V600E, and the B27 of HLA B27, are no genes of their own.
+_WORD_OF_A_GENE = re.compile(r"(?![A-Z][0-9]{2,}[A-Z]?$)[A-Za-z][\w.-]+")
 
 
-def are_genes(names: TermList, entries: Sequence[Entry], synonyms: ParsedList | None) -> bool:
-    return _looks_like_genes(names, entries) or _are_known_genes(entries, synonyms)
+def gene_rows(
+    names: TermList, vocabularies: Vocabularies, symbols: bool | None
+) -> list[tuple[int, Entry]] | None:
+    """If the list is genes: each gene, with the number of its row. A cell may hold several."""
+    if names.kind != "list":
+        rows = list(enumerate(names.entries))
+        is_genes = names.kind != "vocabulary" or _look_like_genes(names, names.entries)
+        return rows if is_genes else None
+    if symbols is False:
+        return None
+    rows = [
+        (at, entry._replace(name=gene, term=gene) if gene != entry.term else entry)
+        for at, entry in enumerate(names.entries)
+        for gene in _genes_in(entry, vocabularies)
+    ]
+    entries = [entry for _, entry in rows]
+    is_genes = symbols or _look_like_genes(names, entries) or _are_known(entries, vocabularies)
+    return rows if is_genes else None
 
 
-def rules_for(
-    names: TermList, entries: Sequence[Entry], matching: Matching, is_genes: bool
-) -> Rules:
-    is_vocabulary = names.kind in ("vocabulary", "genes") and not matching.literal
-    symbols_by_default = is_genes and not matching.literal
-    return Rules(
-        literal=matching.literal,
-        plurals=matching.plurals or is_vocabulary,
-        genes=symbols_by_default if matching.symbols is None else matching.symbols,
-        vocabulary=is_vocabulary,
-    )
+def _genes_in(entry: Entry, vocabularies: Vocabularies) -> list[str]:
+    cells = list(filter(None, _BETWEEN_GENES.split(entry.term)))
+    words = [word for cell in cells for word in cell.split()]
+    if len(words) < 2 or entry.aliases:
+        return [entry.term]
+    if len(words) == len(cells):
+        are_genes = all(
+            word[0].isalpha() and _SHAPED_LIKE_A_SYMBOL.fullmatch(word) for word in words
+        )
+    else:  # Spaces also stand inside names, so each word must look the part.
+        are_genes = all(_WORD_OF_A_GENE.fullmatch(word) and _is_no_word(word) for word in words)
+    return words if are_genes and not vocabularies.read(entry.term, True).meaning else [entry.term]
 
 
-def _looks_like_genes(names: TermList, entries: Sequence[Entry]) -> bool:
-    if names.kind in ("genes", "sets"):
-        return True
+def _is_no_word(word: str) -> bool:
+    is_symbol = not word.islower() or any(map(str.isdigit, word))
+    return is_symbol and (word.lower() in known.WORDS or len(word) < 4 or not is_word(word.lower()))
+
+
+def _look_like_genes(names: TermList, entries: Sequence[Entry]) -> bool:
     symbols = [entry.name.partition("|")[0].strip() for entry in entries]
     shaped = sum(map(bool, map(_SHAPED_LIKE_A_SYMBOL.fullmatch, symbols))) / len(symbols)
     if _GENE_HEADING.search(names.heading or ""):
@@ -44,11 +65,12 @@ def _looks_like_genes(names: TermList, entries: Sequence[Entry]) -> bool:
     return shaped >= _LEAST_SHAPED and sure >= _LEAST_SURE
 
 
-def _are_known_genes(entries: Sequence[Entry], synonyms: ParsedList | None) -> bool:
-    if not (synonyms and synonyms.is_genes):
+def _are_known(entries: Sequence[Entry], vocabularies: Vocabularies) -> bool:
+    """Whether most names would be read as genes if they were typed."""
+    if not any(each.is_genes for each in vocabularies):
         return False
-    found = sum(synonyms.find(entry.term, by_alias=False) is not None for entry in entries)
-    return 2 * found > len(entries)
+    meanings = (vocabularies.read(entry.term, None).meaning for entry in entries)
+    return 2 * sum(bool(each and each.vocabulary.is_genes) for each in meanings) > len(entries)
 
 
 def _is_surely_a_gene(name: str) -> bool:

@@ -39,9 +39,14 @@ def with_telling_definitions(things: Sequence[Thing]) -> list[Thing]:
     ]
 
 
-def with_longest_names_winning(things: Sequence[Thing], genes: bool) -> list[Thing]:
-    """Keep `insulin` from matching inside another entry's name, such as `insulin receptor`."""
-    texts, numbers, is_enough = [], [], []
+def with_longest_names_winning(
+    things: Sequence[Thing], genes: bool, others: Sequence[str] = ()
+) -> list[Thing]:
+    """Keep `insulin` from matching inside a longer name, such as `insulin receptor`.
+
+    That is the name of another entry, or one of the `others`.
+    """
+    texts, numbers, is_enough = list(others), [-1] * len(others), [False] * len(others)
     for number, thing in enumerate(things):
         for name in thing.names:
             for form in name.forms:

@@ -1,6 +1,7 @@
 """Terms that are ready to be counted, in a form that is quick to keep and to load."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -11,8 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base.errors import UsageError, abridged
-from litrank.terms.names.queries import Query, labels, without_names
+from litrank.base.stored_list import StoredList
+from litrank.terms.names.name_index import Hit, NameIndex, exact_key, id_key
+from litrank.terms.names.queries import Name, Phrase, Query, labels, things, without_names
+from litrank.terms.text.definitions import names_a_protein
 
+_NOT_STORED = StoredList(None, None, None)
 _ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Query)
 
 
@@ -24,6 +29,12 @@ class Term(NamedTuple):
     id: str | None = None
     identity: tuple[str, ...] = ()
     """Its own names in a standard spelling, which tell when two terms are the same."""
+    read_as: str | None = None
+    """The entry that it was looked up as."""
+    kind: str = ""
+    """`genes`, `diseases` or `drugs`, where that is known."""
+    is_unknown: bool = False
+    """Whether it was looked up in vain."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +45,27 @@ class Terms:
     written: list[str]
     ids: list[str | None]
     identities: list[tuple[str, ...]]
+    read_as: list[str | None]
+    kinds: list[str]
+    are_unknown: list[bool]
     queries: list[bytes]
     digests: list[int]
     label_counts: list[int]
-    columns: dict[str, list[Any]] = field(default_factory=dict)
-    """The other columns of the user's table."""
 
     @classmethod
-    def of(cls, terms: Sequence[Term], columns: dict[str, list[Any]] | None = None) -> Self:
+    def of(cls, terms: Sequence[Term]) -> Self:
         queries = [_ENCODER.encode(term.query) for term in terms]
         return cls(
             names=[term.name for term in terms],
             written=[term.written or term.name for term in terms],
             ids=[term.id for term in terms],
             identities=[term.identity for term in terms],
+            read_as=[term.read_as for term in terms],
+            kinds=[term.kind for term in terms],
+            are_unknown=[term.is_unknown for term in terms],
             queries=queries,
             digests=list(map(digest, queries)),
             label_counts=[len(labels(term.query)) for term in terms],
-            columns=columns or {},
         )
 
     @classmethod
@@ -68,10 +82,8 @@ class Terms:
     def query_of(self, name: str) -> Query:
         """The query of the term with this id or name, in any case if none has it exactly."""
         for fold in (str, str.casefold):
-            rows = zip(self.ids, self.names, self.written, strict=True)
-            found = [
-                at for at, row in enumerate(rows) if fold(name) in map(fold, filter(None, row))
-            ]
+            rows = zip(self.ids, self.names, self.written, self.read_as, strict=True)
+            found = [at for at, row in enumerate(rows) if fold(name) in map(fold, _names_in(*row))]
             if len({self.digests[at] for at in found}) == 1:
                 return self.query(found[0])
             if found:
@@ -83,20 +95,18 @@ class Terms:
 
     def take(self, positions: Iterable[int]) -> Self:
         chosen = list(positions)
-        parts = (getattr(self, part.name) for part in fields(self) if part.name != "columns")
-        lists: list[Any] = [[values[at] for at in chosen] for values in parts]
-        columns = {name: [values[at] for at in chosen] for name, values in self.columns.items()}
-        lists.append(columns)
-        return type(self)(*lists)
+        lists = (getattr(self, part.name) for part in fields(self))
+        return type(self)(*([values[at] for at in chosen] for values in lists))
 
     def without(self, labels: Sequence[str]) -> Self:
         """These terms with some of their names dropped. Only the terms that have one change."""
         if not labels:
             return self
         unwanted = {label.strip().lower() for label in labels}
-        # Most queries need no decoding: an ASCII name shows in their bytes.
-        hints = [label.encode() if label.isascii() else b"" for label in unwanted]
         queries, digests = list(self.queries), list(self.digests)
+        # Most queries need no decoding: the longest word of an ASCII name shows in their bytes.
+        words = (max(re.findall(r"\w+", label), key=len, default="") for label in unwanted)
+        hints = [word.encode() if word.isascii() else b"" for word in words]
         for at, encoded in enumerate(map(bytes.lower, self.queries)):
             if any(map(encoded.__contains__, hints)):
                 queries[at] = _ENCODER.encode(without_names(self.query(at), unwanted))
@@ -137,6 +147,23 @@ class Terms:
         return holders
 
 
+@dataclass(frozen=True)
+class OwnRows:
+    """The rows of a table that has columns of its own. Several may name one term."""
+
+    numbers: list[int]
+    terms: list[int]
+    names: list[str]
+    ids: list[str | None]
+    columns: dict[str, list[Any]]
+
+    @classmethod
+    def of(cls, rows: Sequence[tuple[int, int, Term]], columns: dict[str, list[Any]]) -> Self:
+        numbers, positions, terms = map(list, zip(*rows, strict=True))
+        own = {name: [values[at] for at in numbers] for name, values in columns.items()}
+        return cls(numbers, positions, [t.name for t in terms], [t.id for t in terms], own)
+
+
 @dataclass(frozen=True, eq=False)
 class ParsedList:
     terms: Terms
@@ -147,37 +174,44 @@ class ParsedList:
     is_matched_as_genes: bool
     problems: list[tuple[str, str]]
     """The entries that cannot be searched, and why."""
+    kind: str
+    """Which of the workspace's genes, diseases and drugs it is, if any."""
+    own_rows: OwnRows | None = None
+    index: NameIndex | None = None
+    """Only a vocabulary or an alias table has one."""
+    concepts: Terms | None = None
+    """The narrower concepts under its entries."""
     notices: list[str] = field(default_factory=list)
-    other_names: bytes = b""
-    """For an alias table, encoded: the entry of each id, and of each alias that has only one."""
-    held: bytes | None = None
-    """The list as it was read, for a provenance file to hold."""
+    stored: StoredList = _NOT_STORED
 
-    def find(self, name: str, *, by_alias: bool) -> int | None:
-        """The entry with this main name, else with it in another case, else with this alias."""
-        for places, key in ((self._by_name, name), (self._by_folded_name, name.casefold())):
-            if key in places:
-                return places[key]
-        return self._by_other_name.get(name.casefold()) if by_alias else None
+    def find(self, keys: Iterable[str]) -> Iterable[Hit]:
+        return self.index.find(keys) if self.index else ()
 
-    def find_id(self, name: str) -> int | None:
-        # Ensembl's ids may end in a version.
-        return self._by_other_name.get(f"\0{name.casefold().partition('.')[0]}")
+    def has_id(self, position: int, text: str) -> bool:
+        is_name = any(self.find([exact_key(text)]))
+        return not is_name and any(hit.position == position for hit in self.find([id_key(text)]))
 
-    @cached_property
-    def _by_name(self) -> dict[str, int]:
-        return {name: at for at, name in enumerate(self.terms.names)}
+    def meaning(self, position: int) -> Term:
+        """An entry or, past those, a concept."""
+        terms, at = self.terms, position
+        if self.concepts and position >= len(terms):
+            terms, at = self.concepts, position - len(terms)
+        name, query = terms.names[at], terms.query(at)
+        return Term(name, query, "", terms.ids[at], terms.identities[at], kind=terms.kinds[at])
 
-    @cached_property
-    def _by_folded_name(self) -> dict[str, int | None]:
-        places: dict[str, int | None] = {}
-        for at, name in enumerate(map(str.casefold, self.terms.names)):
-            places[name] = None if name in places else at
-        return places
+    def protein_names(self) -> list[str]:
+        """The phrases, such as `alanine aminotransferase`, by which its genes name a protein."""
+        names = (name for at in range(len(self.terms)) for name in _names(self.terms.query(at)))
+        texts = {form.text for name in names for form in name.forms if type(form) is Phrase}
+        return sorted(text for text in texts if " " in text and names_a_protein(text.encode()))
 
-    @cached_property
-    def _by_other_name(self) -> dict[str, int]:
-        return msgspec.msgpack.decode(self.other_names, type=dict[str, int])
+
+def _names(query: Query) -> Iterable[Name]:
+    return (name for thing in things(query) for name in thing.names)
+
+
+def _names_in(id: str | None, name: str, written: str, read_as: str | None) -> Iterable[str]:
+    return filter(None, (id, name, written, read_as, *name.split("|")))
 
 
 def digest(data: bytes) -> int:

@@ -4,6 +4,8 @@ from collections.abc import Container, Iterable, Iterator
 
 import msgspec
 
+from litrank.terms.text.spellings import uninverted
+
 ENOUGH = 4
 """A document mentions a thing when the weights of the names that it uses add up to this."""
 
@@ -95,7 +97,7 @@ def without_names(query: Query, unwanted: Container[str]) -> Query:
     match query:
         case Thing():
             names = (
-                Name(name.label, (), "without") if name.label.lower() in unwanted else name
+                Name(name.label, (), "without") if _is_among(name, unwanted) else name
                 for name in query.names
             )
             return Thing(tuple(names), query.own)
@@ -105,8 +107,17 @@ def without_names(query: Query, unwanted: Container[str]) -> Query:
             return AllOf(dropped(query.required), dropped(query.excluded))
 
 
+def _is_among(name: Name, unwanted: Container[str]) -> bool:
+    return name.label.lower() in unwanted or _upright(name).lower() in unwanted
+
+
+def _upright(name: Name) -> str:
+    """As papers write it."""
+    return name.label if name.rule == "literal" else uninverted(name.label) or name.label
+
+
 def labels(query: Query) -> list[str]:
     """What `matched_as` counts: a thing's names, or the things of an expression."""
     if isinstance(query, Thing):
-        return [name.label for name in query.names]
-    return [thing.names[0].label for thing in dict.fromkeys(things(query))]
+        return list(map(_upright, query.names))
+    return [_upright(thing.names[0]) for thing in dict.fromkeys(things(query))]

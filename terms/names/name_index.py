@@ -1,0 +1,101 @@
+"""Which entries of a vocabulary a name may stand for, and by what right."""
+
+import hashlib
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple, Self
+
+import msgspec
+import numpy as np
+
+from litrank.terms.names.queries import ENOUGH, Name, Phrase, Symbol
+from litrank.terms.text.spellings import standards, uninverted
+from litrank.terms.text.symbols import PLAIN, symbol_key
+
+_LONGEST_SYMBOL = 5
+_ENDING = re.compile(r"(?<=[a-z]{4})(?:ies|es|[sey])\b")
+_SIGN = re.compile(r"[+⁺]|[-−⁻]\)?(?:\s|$)")
+
+
+class Claim(IntEnum):
+    """The strongest comes first."""
+
+    EXACT = 0
+    """The entry's own name, letter for letter."""
+    ID = 1
+    OWN = 2
+    UNSAFE_OWN = 3
+    ALIAS = 4
+    UNSAFE_ALIAS = 5
+
+
+class Hit(NamedTuple):
+    claim: int
+    position: int
+    is_symbol: bool
+
+
+class NameIndex(msgspec.Struct, frozen=True):
+    """Sorted hashes, so that one name is looked up without decoding half a million."""
+
+    hashes: bytes
+    hits: bytes
+    safe_names: bytes
+    """One a line, to suggest from."""
+
+    @classmethod
+    def of(cls, hits: Sequence[tuple[str, Hit]], safe_names: Iterable[str]) -> Self:
+        hashes = np.array([_hash(key) for key, _ in hits], np.uint64)
+        order = np.argsort(hashes, kind="stable")
+        table = np.array([hit for _, hit in hits], np.int32).reshape(-1, 3)[order]
+        return cls(hashes[order].tobytes(), table.tobytes(), "\n".join(safe_names).encode())
+
+    def find(self, keys: Iterable[str]) -> Iterator[Hit]:
+        hashes, hits = memoryview(self.hashes).cast("Q"), memoryview(self.hits).cast("i")
+        for wanted in map(_hash, keys):
+            for at in range(bisect_left(hashes, wanted), bisect_right(hashes, wanted)):
+                yield Hit(hits[3 * at], hits[3 * at + 1], bool(hits[3 * at + 2]))
+
+
+def name_keys(names: Sequence[str]) -> list[str]:
+    """One text for a name's spellings, word orders and plurals. HER2+ is not HER2."""
+    texts = standards([uninverted(name) or name for name in names])
+    return [
+        _key(text) + "±" * bool(_SIGN.search(name)) for name, text in zip(names, texts, strict=True)
+    ]
+
+
+def _key(words: str) -> str:
+    """A symbol keeps its ending, since KRAS is no plural. Its Greek letters are one letter."""
+    if len(words) > _LONGEST_SYMBOL:
+        words = _ENDING.sub("", words)
+    key = words.replace(" ", "")
+    symbol = symbol_key(key.encode()).decode()
+    return symbol if len(symbol) <= _LONGEST_SYMBOL + 2 else key
+
+
+def exact_key(name: str) -> str:
+    return f"={name}"
+
+
+def id_key(text: str) -> str:
+    """Ensembl's ids may end in a version."""
+    return "#" + re.sub(r"^(?:mesh|ncbi(?:gene)?):|(?<=[0-9]{11})\.[0-9]+$", "", text.casefold())
+
+
+def is_safe(name: Name) -> bool:
+    """Whether it counts with no cue and no backing."""
+    return any(
+        form.weight >= ENOUGH and not (isinstance(form, Symbol) and PLAIN not in form.uses)
+        for form in name.forms
+    )
+
+
+def is_symbol(name: Name) -> bool:
+    return not any(isinstance(form, Phrase) for form in name.forms)
+
+
+def _hash(key: str) -> int:
+    return int.from_bytes(hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest())

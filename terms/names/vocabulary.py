@@ -1,0 +1,85 @@
+"""What a vocabulary needs beyond a list: its entries compared, and its names indexed."""
+
+from collections.abc import Sequence
+
+from litrank.terms.files.entries import Entry, other_names
+from litrank.terms.names import known_symbols as known
+from litrank.terms.names import overlaps
+from litrank.terms.names.expressions import is_expression
+from litrank.terms.names.name_index import (
+    Claim,
+    Hit,
+    NameIndex,
+    exact_key,
+    id_key,
+    is_safe,
+    is_symbol,
+    name_keys,
+)
+from litrank.terms.names.parsed import ParsedList, Term
+from litrank.terms.names.queries import Name, Thing
+from litrank.terms.names.reading import synonyms_in
+from litrank.terms.names.rules import Rules
+
+
+def with_all_aliases(entry: Entry, is_gene: bool) -> Entry:
+    """In a lexicon, the names after the first are aliases. A gene gets its well-known names."""
+    if "|" in entry.term and not is_expression(entry.term):
+        first, *others = synonyms_in(entry.term)
+        entry = entry._replace(term=first, aliases=(*others, *entry.aliases))
+    if is_gene and (more := known.NAMES.get(entry.name.upper())):
+        # They come first, so that `matched_as` shows them as papers write them.
+        entry = entry._replace(aliases=other_names(entry.name, (*more, *entry.aliases)))
+    return entry
+
+
+def compared(terms: list[Term], rules: Rules, genes: ParsedList | None) -> list[Term]:
+    """After the rules that compare all entries' names, which an expression turns off."""
+    things = [term.query for term in terms if isinstance(term.query, Thing)]
+    if len(things) < len(terms):
+        return terms
+    things = overlaps.with_telling_definitions(things)
+    if rules.vocabulary:
+        proteins = genes.protein_names() if genes and not rules.genes else []
+        things = overlaps.with_longest_names_winning(things, rules.genes, proteins)
+    return [term._replace(query=thing) for term, thing in zip(terms, things, strict=True)]
+
+
+def indexed(entries: Sequence[Entry], terms: Sequence[Term]) -> tuple[NameIndex, list[Term]]:
+    """Also returns the narrower concepts, whose positions follow those of the entries."""
+    labels = {name.label for term in terms for name in _names(term)}
+    labels.update(name for entry in entries for names in entry.narrower for name in names)
+    key_of = dict(zip(labels, name_keys(list(labels)), strict=True))
+    hits: list[tuple[str, Hit]] = []
+    concepts: list[Term] = []
+    safe: list[str] = []
+    for position, (entry, term) in enumerate(zip(entries, terms, strict=True)):
+        hits += [
+            (id_key(id), Hit(Claim.ID, position, False))
+            for id in filter(None, (entry.id, *entry.other_ids))
+        ]
+        if not (names := _names(term)):
+            continue
+        hits.append((exact_key(entry.name), Hit(Claim.EXACT, position, is_symbol(names[0]))))
+        # A name of a narrower concept stands for that concept alone.
+        places: dict[Name, int] = {}
+        for concept in entry.narrower:
+            keys = set(map(key_of.__getitem__, concept))
+            if own := tuple(name for name in names[1:] if key_of[name.label] in keys):
+                places |= dict.fromkeys(own, len(terms) + len(concepts))
+                identity = (key_of[concept[0]],)
+                concepts.append(Term(concept[0], Thing(own), identity=identity, kind=term.kind))
+        for number, name in enumerate(names):
+            claim = (Claim.ALIAS if number else Claim.OWN) + (not is_safe(name))
+            hits.append(
+                (key_of[name.label], Hit(claim, places.get(name, position), is_symbol(name)))
+            )
+            if is_safe(name) or not number:
+                safe.append(name.label)
+    return NameIndex.of(hits, safe), concepts
+
+
+def _names(term: Term) -> list[Name]:
+    return (
+        [name for name in term.query.names if name.forms] if isinstance(term.query, Thing) else []
+    )
