@@ -61,7 +61,8 @@ def main(workspace, factors, drugs):
         return [f"list{number} line{line}" for line in range(_LIST_LINES)]
 
     def read_a_list():
-        index.opened.lists.parsed(new_list(), None, Selection(), lambda: None)
+        lists = index.opened.lists
+        lists.parsed(lists.files.content(new_list()), None, Selection(), lists.known(Selection()))
 
     def rank_a_list():
         index.rank("hypoglycemia", new_list())

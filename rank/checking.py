@@ -8,12 +8,16 @@ import pandas as pd
 
 from litrank.indexing.search.scope import Scope
 from litrank.terms.files.cells import looks_like_date
-from litrank.terms.names import known_symbols as known
 from litrank.terms.names.expressions import ends_in_sign
-from litrank.terms.names.parsed import ParsedList, Terms
+from litrank.terms.names.known_symbols import may_be_prose
+from litrank.terms.names.lookup import Vocabularies
+from litrank.terms.names.near_names import near_names
+from litrank.terms.names.parsed import Terms
 from litrank.terms.names.queries import ENOUGH, Name, Phrase, Query, Symbol, Thing, things
 from litrank.terms.names.rules import REASONS
 from litrank.terms.text.symbols import DEFINED
+
+_MOST_SUGGESTED = 500
 
 
 class Finding(NamedTuple):
@@ -28,13 +32,30 @@ class Finding(NamedTuple):
     matched: str
 
 
-def check_table(scope: Scope, parsed: ParsedList, key: Query | None) -> pd.DataFrame:
-    table = pd.DataFrame(_findings(scope, parsed, key), columns=Finding._fields)
+def check_table(
+    scope: Scope,
+    terms: Terms,
+    problems: list[tuple[str, str]],
+    key: Query | None,
+    known: Vocabularies,
+) -> pd.DataFrame:
+    unsearchable = (
+        Finding(term, term, "", None, why, REASONS["unsearchable"]) for term, why in problems
+    )
+    table = pd.DataFrame([*_findings(scope, terms, key), *unsearchable], columns=Finding._fields)
+    if known:
+        unknown = [
+            name
+            for name, is_unknown in zip(terms.names, terms.are_unknown, strict=True)
+            if is_unknown
+        ]
+        near = map(", ".join, near_names(unknown[:_MOST_SUGGESTED], known))
+        table["read_as"] = table["target"].map(dict(zip(terms.names, terms.read_as, strict=True)))
+        table["did_you_mean"] = table["target"].map(dict(zip(unknown, near, strict=False)))
     return table.astype({"hits": "Int64"})
 
 
-def _findings(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator[Finding]:
-    terms = parsed.terms
+def _findings(scope: Scope, terms: Terms, key: Query | None) -> Iterator[Finding]:
     names = [
         (at, name)
         for at in range(len(terms))
@@ -58,7 +79,7 @@ def _findings(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator[F
         flags = {
             "no hits": not count,
             "ordinary word": name.rule in ("literal", "phrase", "alias")
-            and known.may_be_prose(name.label),
+            and may_be_prose(name.label),
             "duplicate": entries_of[frozenset(terms.identities[at])] > 1,
             "shared synonym": terms_of[tuple(texts[:1])] > 1,
             "contains key phrase": any(
@@ -76,8 +97,6 @@ def _findings(scope: Scope, parsed: ParsedList, key: Query | None) -> Iterator[F
             raised,
             REASONS[name.rule],
         )
-    for term, problem in parsed.problems:
-        yield Finding(term, term, "", None, problem, REASONS["unsearchable"])
 
 
 def _alone(name: Name) -> Thing:

@@ -84,7 +84,10 @@ def check(
     """Show how each name of a list is matched, how often, and what looks wrong."""
 
     with late.inquiry.ask(index, "check", selection) as inquiry:
-        parsed = inquiry.parsed_list("targets", terms, column)
+        listed = inquiry.terms("targets", terms, column)
         key = None if key_phrase is None else inquiry.term("key_phrase", key_phrase).query(0)
 
-        return inquiry.result(late.checking.check_table(inquiry.scope, parsed, key))
+        problems, known = inquiry.lists["targets"].problems, inquiry.known
+        return inquiry.result(
+            late.checking.check_table(inquiry.scope, listed, problems, key, known)
+        )

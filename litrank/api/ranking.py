@@ -43,18 +43,18 @@ def rank(
         raise UsageError("`key_phrases=` and `column=` need a list; give `targets=`")
     question = question.with_sort(listed=targets is not None)
     with late.inquiry.ask(index, "rank", question) as inquiry:
-        listed = None if targets is None else inquiry.parsed_list("targets", targets, column)
+        listed = None if targets is None else inquiry.terms("targets", targets, column)
         if key_phrases is None:
             keys = inquiry.term("key_phrase", key_phrase or "")
         else:
             keys = inquiry.terms("key_phrases", key_phrases, key_phrases_column)
-        terms = listed.terms if listed else inquiry.suggested("targets", keys)
+        terms = listed or inquiry.suggested("targets", keys)
 
         table = late.tables.ranking_table(
             inquiry.scope, terms, keys, question, names_keys=key_phrases is not None
         )
         if listed:
-            inquiry.advise_on_hits(listed, table)
+            inquiry.advise_on_hits(table)
         return inquiry.ranking(table)
 
 

@@ -28,7 +28,7 @@ from litrank.report.results import result
 from litrank.terms.files.entries import Entry
 from litrank.terms.files.term_lists import read_list
 from litrank.terms.names.lookup import Vocabularies
-from litrank.terms.names.parsed import OwnRows, ParsedList, Terms
+from litrank.terms.names.parsed import ParsedList, Terms
 from litrank.terms.names.parsing import Use, parse_typed, unclear
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Inquiry:
     record: dict[str, Any] = field(default_factory=dict)
     """What the provenance holds beyond the options: terms and lists by role, and findings."""
     _terms: dict[str, Terms] = field(default_factory=dict)
-    _own_rows: OwnRows | None = None
+    lists: dict[str, ParsedList] = field(default_factory=dict)
     held: dict[str, StoredList] = field(default_factory=dict)
     """The lists and the ontology, by role, as a provenance file holds them."""
     _hindsight: list[str] = field(default_factory=list)
@@ -132,9 +132,6 @@ class Inquiry:
         return term
 
     def terms(self, role: str, source: TermSource, column: str | int | None) -> Terms:
-        return self.parsed_list(role, source, column).terms
-
-    def parsed_list(self, role: str, source: TermSource, column: str | int | None) -> ParsedList:
         """Read and parse a list, and record it under its role."""
         lists, use = self.index.lists, _USES.get(role, "targets")
         with self._reading(role, source) as content:
@@ -146,11 +143,10 @@ class Inquiry:
             notice(text)
         self._record_list(role, parsed.stored, column, parsed.entries, parsed.checksum)
         self.record[role]["read_as_genes"] = parsed.is_matched_as_genes
+        self.lists[role], self._terms[role] = parsed, parsed.terms
         if role in _TARGETS:
-            parsed = replace(parsed, terms=parsed.terms.without(self.selection.without))
-            self._own_rows = parsed.own_rows
-        self._terms[role] = parsed.terms
-        return parsed
+            self._terms[role] = parsed.terms.without(self.selection.without)
+        return self._terms[role]
 
     def suggested(self, role: str, key: Terms) -> Terms:
         """Find terms in a key phrase's documents, and parse them as a list of the user's is."""
@@ -227,8 +223,8 @@ class Inquiry:
             "inputs": self.searcher.described_inputs,
         }
 
-    def advise_on_hits(self, listed: ParsedList, ranking: "pd.DataFrame") -> None:
-        advice.on_hits(self.scope, listed, ranking, self.known)
+    def advise_on_hits(self, ranking: "pd.DataFrame") -> None:
+        advice.on_hits(self.scope, self.lists["targets"], ranking, self.known)
 
     def result(
         self, table: "pd.DataFrame", asked: "Asked | Linked | None" = None, **own_options: object
@@ -244,8 +240,8 @@ class Inquiry:
         from litrank.ranking.own_rows import with_own_rows
         from litrank.ranking.result_papers import Asked
 
-        if self._own_rows:
-            table, places, cells = with_own_rows(table, self._own_rows)
+        if own := self.lists["targets"].own_rows:
+            table, places, cells = with_own_rows(table, own)
             vias = vias and [vias[place] for place in places.tolist()]
             self.held["targets"] = replace(self.held["targets"], cells=cells)
         rows = Asked.rows_of(table, vias)

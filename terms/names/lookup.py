@@ -77,7 +77,13 @@ class Vocabularies:
                 strongest = min(claim for claim, _ in claims)
                 best = list(dict.fromkeys(each for claim, each in claims if claim == strongest))
                 return Reading(best[0]) if len(best) == 1 else Reading(None, best)
-            passed_over += [Meaning(each, hit.position) for each, hit in hits if name.isupper()]
+            # That a gene once had the alias ALL is of no help.
+            passed_over += [
+                Meaning(each, hit.position)
+                for each, hit in hits
+                if name.isupper()
+                and not (each.is_genes and hit.claim >= Claim.ALIAS and known.is_doubtful(name))
+            ]
         if not passed_over and (base := _SALT.sub("", name)) != name:
             drugs = tuple(each for each in self.downloaded if each.kind == "drugs")
             return Vocabularies((), drugs).read(base, False)

@@ -49,14 +49,16 @@ class NameIndex(msgspec.Struct, frozen=True):
     def of(cls, hits: Sequence[tuple[str, Hit]], safe_names: Iterable[str]) -> Self:
         hashes = np.array([_hash(key) for key, _ in hits], np.uint64)
         order = np.argsort(hashes, kind="stable")
-        table = np.array([hit for _, hit in hits], np.int32).reshape(-1, 3)[order]
+        table = np.array([at << 4 | claim << 1 | flag for _, (claim, at, flag) in hits], np.int32)[
+            order
+        ]
         return cls(hashes[order].tobytes(), table.tobytes(), "\n".join(safe_names).encode())
 
     def find(self, keys: Iterable[str]) -> Iterator[Hit]:
         hashes, hits = memoryview(self.hashes).cast("Q"), memoryview(self.hits).cast("i")
         for wanted in map(_hash, keys):
             for at in range(bisect_left(hashes, wanted), bisect_right(hashes, wanted)):
-                yield Hit(hits[3 * at], hits[3 * at + 1], bool(hits[3 * at + 2]))
+                yield Hit(hits[at] >> 1 & 7, hits[at] >> 4, bool(hits[at] & 1))
 
 
 def name_keys(names: Sequence[str]) -> list[str]:

@@ -1,18 +1,25 @@
 """The known names that are nearest to a misspelt one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 
 from litrank.terms.names.parsed import ParsedList
 
-_LEAST_SCORE = 80
+_LEAST_SCORE = 85
 _MOST = 3
+_LAST_WORD = re.compile(r"(?m)(?:'s)? (?:disease|syndrome|disorder)$")
+"""People leave it out."""
 
 
-def near_names(names: Sequence[str], vocabularies: Iterable[ParsedList]) -> Iterator[list[str]]:
+def near_names(names: Sequence[str], vocabularies: Iterable[ParsedList]) -> list[list[str]]:
     text = b"\n".join(each.index.safe_names for each in vocabularies if each.index).decode()
-    known, small = text.split("\n"), text.lower().split("\n")
-    for name in map(str.lower, names):
+    known, small = text.split("\n"), _LAST_WORD.sub("", text.lower()).split("\n")
+    near = []
+    for name in (_LAST_WORD.sub("", name.lower()) for name in names):
         found = process.extract(name, small, scorer=fuzz.ratio, score_cutoff=_LEAST_SCORE)
-        yield list({each: known[at] for each, _, at in found if each != name}.values())[:_MOST]
+        near.append(
+            list({each: known[at] for each, _, at in reversed(found)}.values())[::-1][:_MOST]
+        )
+    return near

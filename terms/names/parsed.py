@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import msgspec
@@ -14,9 +15,9 @@ from numpy.typing import NDArray
 from litrank.base.errors import UsageError, abridged
 from litrank.base.stored_list import StoredList
 from litrank.terms.names.name_index import Hit, NameIndex, exact_key, id_key
-from litrank.terms.names.queries import Name, Phrase, Query, labels, things, without_names
-from litrank.terms.text.definitions import names_a_protein
+from litrank.terms.names.queries import Query, labels, without_names
 
+_PAGE = 32
 _NOT_STORED = StoredList(None, None, None)
 _ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Query)
 
@@ -166,7 +167,8 @@ class OwnRows:
 
 @dataclass(frozen=True, eq=False)
 class ParsedList:
-    terms: Terms
+    pages: list[msgspec.Raw]
+    """Its `Terms`, a few at a time, so that one name is looked up without decoding them all."""
     entries: int
     checksum: str
     is_genes: bool
@@ -179,10 +181,18 @@ class ParsedList:
     own_rows: OwnRows | None = None
     index: NameIndex | None = None
     """Only a vocabulary or an alias table has one."""
-    concepts: Terms | None = None
-    """The narrower concepts under its entries."""
+    concepts: list[msgspec.Raw] = field(default_factory=list)
+    """The pages of the narrower concepts under its entries. Their positions are below zero."""
+    protein_names: str = ""
+    """One a line: the phrases, such as `alanine aminotransferase`, that start a gene's name."""
     notices: list[str] = field(default_factory=list)
     stored: StoredList = _NOT_STORED
+
+    @cached_property
+    def terms(self) -> Terms:
+        pages = list(map(_PAGE_DECODER.decode, self.pages))
+        parts = ((getattr(page, part.name) for page in pages) for part in fields(Terms))
+        return Terms(*(list(chain.from_iterable(part)) for part in parts))
 
     def find(self, keys: Iterable[str]) -> Iterable[Hit]:
         return self.index.find(keys) if self.index else ()
@@ -192,22 +202,18 @@ class ParsedList:
         return not is_name and any(hit.position == position for hit in self.find([id_key(text)]))
 
     def meaning(self, position: int) -> Term:
-        """An entry or, past those, a concept."""
-        terms, at = self.terms, position
-        if self.concepts and position >= len(terms):
-            terms, at = self.concepts, position - len(terms)
+        page, at = divmod(max(position, ~position), _PAGE)
+        terms = _PAGE_DECODER.decode((self.concepts if position < 0 else self.pages)[page])
         name, query = terms.names[at], terms.query(at)
         return Term(name, query, "", terms.ids[at], terms.identities[at], kind=terms.kinds[at])
 
-    def protein_names(self) -> list[str]:
-        """The phrases, such as `alanine aminotransferase`, by which its genes name a protein."""
-        names = (name for at in range(len(self.terms)) for name in _names(self.terms.query(at)))
-        texts = {form.text for name in names for form in name.forms if type(form) is Phrase}
-        return sorted(text for text in texts if " " in text and names_a_protein(text.encode()))
+
+_PAGE_DECODER = msgspec.msgpack.Decoder(Terms)
 
 
-def _names(query: Query) -> Iterable[Name]:
-    return (name for thing in things(query) for name in thing.names)
+def paged(terms: Sequence[Term]) -> list[msgspec.Raw]:
+    pages = (Terms.of(terms[at : at + _PAGE]) for at in range(0, len(terms), _PAGE))
+    return [msgspec.Raw(_ENCODER.encode(page)) for page in pages]
 
 
 def _names_in(id: str | None, name: str, written: str, read_as: str | None) -> Iterable[str]:

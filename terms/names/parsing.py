@@ -11,7 +11,7 @@ from litrank.terms.names import vocabulary
 from litrank.terms.names.list_rules import gene_rows
 from litrank.terms.names.lookup import Reading, Vocabularies
 from litrank.terms.names.namer import Namer
-from litrank.terms.names.parsed import OwnRows, ParsedList, Term, Terms
+from litrank.terms.names.parsed import OwnRows, ParsedList, Term, Terms, paged
 from litrank.terms.names.reading import Reader, synonyms_in
 from litrank.terms.names.rules import Rules
 
@@ -74,11 +74,13 @@ def parse_list(
     if (is_vocabulary or use == "synonyms") and not matching.literal:
         terms = vocabulary.compared(terms, rules, vocabularies.genes)
     parsed = ParsedList(
-        Terms.of(terms), len(names.entries), names.checksum, is_genes, genes, problems, kind
+        paged(terms), len(names.entries), names.checksum, is_genes, genes, problems, kind
     )
     if is_vocabulary or use == "synonyms":
         index, concepts = vocabulary.indexed([group[0][1] for group in groups], terms)
-        parsed = replace(parsed, index=index, concepts=Terms.of(concepts))
+        parsed = replace(parsed, index=index, concepts=paged(concepts))
+        if kind == "genes":
+            parsed = replace(parsed, protein_names="\n".join(vocabulary.protein_names(terms)))
     elif names.columns or any(entry.id for entry in names.entries):
         own = [(at, number, term) for number, each in enumerate(groups) for at, _, term in each]
         parsed = replace(parsed, own_rows=OwnRows.of(own, names.columns))

@@ -17,9 +17,14 @@ from litrank.terms.names.name_index import (
     name_keys,
 )
 from litrank.terms.names.parsed import ParsedList, Term
-from litrank.terms.names.queries import Name, Thing
+from litrank.terms.names.queries import Name, Phrase, Thing
 from litrank.terms.names.reading import synonyms_in
 from litrank.terms.names.rules import Rules
+from litrank.terms.text.definitions import has_protein_word
+from litrank.terms.text.words import plurals_of
+
+_LONGEST_PROTEIN_NAME = 4
+_MOST_SUGGESTED_WORDS = 3
 
 
 def with_all_aliases(entry: Entry, is_gene: bool) -> Entry:
@@ -40,13 +45,26 @@ def compared(terms: list[Term], rules: Rules, genes: ParsedList | None) -> list[
         return terms
     things = overlaps.with_telling_definitions(things)
     if rules.vocabulary:
-        proteins = genes.protein_names() if genes and not rules.genes else []
+        proteins = genes.protein_names.splitlines() if genes and not rules.genes else []
         things = overlaps.with_longest_names_winning(things, rules.genes, proteins)
     return [term._replace(query=thing) for term, thing in zip(terms, things, strict=True)]
 
 
+def protein_names(genes: Sequence[Term]) -> list[str]:
+    """How the genes' long names start, up to a word such as `receptor`."""
+    names = set()
+    for name in (name for gene in genes for name in _names(gene) if " " in name.label):
+        for words in (form.text.split() for form in name.forms if type(form) is Phrase):
+            ends = range(1, min(len(words), _LONGEST_PROTEIN_NAME))
+            if end := next((at for at in ends if has_protein_word(words[at].encode())), 0):
+                names.add(tuple(words[: end + 1]))
+    return sorted(
+        {" ".join([*start, each]) for *start, last in names for each in (last, *plurals_of(last))}
+    )
+
+
 def indexed(entries: Sequence[Entry], terms: Sequence[Term]) -> tuple[NameIndex, list[Term]]:
-    """Also returns the narrower concepts, whose positions follow those of the entries."""
+    """Also returns the narrower concepts."""
     labels = {name.label for term in terms for name in _names(term)}
     labels.update(name for entry in entries for names in entry.narrower for name in names)
     key_of = dict(zip(labels, name_keys(list(labels)), strict=True))
@@ -66,7 +84,7 @@ def indexed(entries: Sequence[Entry], terms: Sequence[Term]) -> tuple[NameIndex,
         for concept in entry.narrower:
             keys = set(map(key_of.__getitem__, concept))
             if own := tuple(name for name in names[1:] if key_of[name.label] in keys):
-                places |= dict.fromkeys(own, len(terms) + len(concepts))
+                places |= dict.fromkeys(own, ~len(concepts))
                 identity = (key_of[concept[0]],)
                 concepts.append(Term(concept[0], Thing(own), identity=identity, kind=term.kind))
         for number, name in enumerate(names):
@@ -74,7 +92,7 @@ def indexed(entries: Sequence[Entry], terms: Sequence[Term]) -> tuple[NameIndex,
             hits.append(
                 (key_of[name.label], Hit(claim, places.get(name, position), is_symbol(name)))
             )
-            if is_safe(name) or not number:
+            if not number or (is_safe(name) and name.label.count(" ") < _MOST_SUGGESTED_WORDS):
                 safe.append(name.label)
     return NameIndex.of(hits, safe), concepts
 

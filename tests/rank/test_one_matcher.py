@@ -5,9 +5,11 @@ import random
 import pytest
 
 import litrank
-from litrank.base.question import Selection
+from litrank.base.question import Matching
 from litrank.indexing.search.scope import whole_index
+from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.names.matches import Reading
+from litrank.terms.names.parsing import parse_typed
 
 GENES = {
     "MET": ["HGFR", "hepatocyte growth factor receptor", "c-Met"],
@@ -73,10 +75,12 @@ def test_a_document_counts_exactly_if_it_has_a_mention(workspace, tmp_path, fiel
         lists, scope, queries = index.opened.lists, whole_index(searcher, fields), []
         for source in (lexicon, GENES, list(GENES)):
             for symbols in (True, False):
-                terms = lists.parsed(source, None, Selection(symbols=symbols), lambda: None).terms
+                terms = lists.parsed(
+                    lists.files.content(source), None, Matching(symbols=symbols), Vocabularies()
+                ).terms
                 queries += map(terms.query, range(len(terms)))
         for text in TYPED:
-            queries.append(lists.typed(text, Selection(), lambda: None, may_be_gene=False).query(0))
+            queries.append(parse_typed(text, Matching(), Vocabularies())[0].query(0))
         readings = {paper.id: Reading(paper, fields) for paper in scope.documents()}
         total = 0
         for query in queries:

@@ -5,12 +5,13 @@ from oracle import words
 
 from litrank import UsageError
 from litrank.base.question import Selection
+from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.names.parsing import parse_typed
 from litrank.terms.text.tokens import tokenize
 
 
 def parse(term, **options):
-    return parse_typed(term, Selection(**options), None, may_be_gene=True).query(0)
+    return parse_typed(term, Selection(**options), Vocabularies())[0].query(0)
 
 
 @pytest.mark.parametrize(
