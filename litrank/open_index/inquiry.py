@@ -57,6 +57,8 @@ def ask(
                 if name in selection.fields + selection.exclude:
                     inquiry.use_hindsight(name, f"'{name}' draws on what was known only")
         yield inquiry
+        if not (inquiry.known or selection.literal or command == "link"):
+            index.say_once(_NO_VOCABULARIES)
 
 
 @dataclass
@@ -110,8 +112,6 @@ class Inquiry:
             self._known = known = self.index.lists.known(self.selection, self._start)
             for text in (text for each in known for text in each.notices):
                 notice(text)
-            if not (known or self.selection.literal):
-                self.index.say_once(_NO_VOCABULARIES)
         return self._known
 
     def at_any_date(self) -> Scope:

@@ -23,7 +23,7 @@ def gene_rows(
     """If the list is genes: each gene, with the number of its row. A cell may hold several."""
     if names.kind != "list":
         rows = list(enumerate(names.entries))
-        is_genes = names.kind != "vocabulary" or _look_like_genes(names, names.entries)
+        is_genes = names.kind != "vocabulary" or _look_like_genes(names, names.entries, Vocabularies())
         return rows if is_genes else None
     if symbols is False:
         return None
@@ -33,7 +33,7 @@ def gene_rows(
         for gene in _genes_in(entry, vocabularies)
     ]
     entries = [entry for _, entry in rows]
-    is_genes = symbols or _look_like_genes(names, entries) or _are_known(entries, vocabularies)
+    is_genes = symbols or _look_like_genes(names, entries, vocabularies)
     return rows if is_genes else None
 
 
@@ -56,21 +56,18 @@ def _is_no_word(word: str) -> bool:
     return is_symbol and (word.lower() in known.WORDS or len(word) < 4 or not is_word(word.lower()))
 
 
-def _look_like_genes(names: TermList, entries: Sequence[Entry]) -> bool:
+def _look_like_genes(names: TermList, entries: Sequence[Entry], vocabularies: Vocabularies) -> bool:
     symbols = [entry.name.partition("|")[0].strip() for entry in entries]
     shaped = sum(map(bool, map(_SHAPED_LIKE_A_SYMBOL.fullmatch, symbols))) / len(symbols)
     if _GENE_HEADING.search(names.heading or ""):
         return shaped >= _LEAST_SHAPED_UNDER_HEADING
-    sure = sum(map(_is_surely_a_gene, symbols)) / len(symbols)
-    return shaped >= _LEAST_SHAPED and sure >= _LEAST_SURE
+    sure = (_is_surely_a_gene(name) or _is_read_as_a_gene(name, vocabularies) for name in symbols)
+    return shaped >= _LEAST_SHAPED and sum(sure) >= _LEAST_SURE * len(symbols)
 
 
-def _are_known(entries: Sequence[Entry], vocabularies: Vocabularies) -> bool:
-    """Whether most names would be read as genes if they were typed."""
-    if not any(each.is_genes for each in vocabularies):
-        return False
-    meanings = (vocabularies.read(entry.term, None).meaning for entry in entries)
-    return 2 * sum(bool(each and each.vocabulary.is_genes) for each in meanings) > len(entries)
+def _is_read_as_a_gene(name: str, vocabularies: Vocabularies) -> bool:
+    meaning = vocabularies.read(name, None).meaning
+    return bool(meaning and meaning.vocabulary.is_genes)
 
 
 def _is_surely_a_gene(name: str) -> bool:

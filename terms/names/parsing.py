@@ -103,8 +103,12 @@ def _namer(rules: Rules, names: TermList, entries: Sequence[Entry]) -> Namer:
 
 def _one_term(terms: Sequence[Term]) -> Term:
     """Entries that are one thing share a row, which names them all."""
-    names = dict.fromkeys(term.name for term in terms)
-    return terms[0]._replace(name="|".join(names), written="") if len(names) > 1 else terms[0]
+    if len({term.name for term in terms}) == 1:
+        return terms[0]
+    names: dict[str, str] = {}
+    for name in (name for term in terms for name in term.name.split("|")):
+        names.setdefault(name.casefold(), name)
+    return terms[0]._replace(name="|".join(names.values()), written="")
 
 
 def _report(parsed: ParsedList, reader: Reader, repeats: int, *, decided: bool) -> None:

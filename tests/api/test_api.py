@@ -128,6 +128,7 @@ def test_a_result_carries_its_notices_to_pages_and_workbooks(run, workspace, tmp
     for name in ("out.html", "out.xlsx"):
         said = run("rank", "t0w0", "--targets", "list.txt", "-w", workspace, "-o", name).err
     said = [line.removeprefix("note: ") for line in said.splitlines()]
+    assert "litrank download genes" in said.pop()  # That is about the workspace, not the result.
     assert said[-1] == "no target passes p < 1e-05; --all shows every count"
     assert [line for (line,) in openpyxl.load_workbook("out.xlsx")["notices"].values] == said
     page = (tmp_path / "out.html").read_text().partition("<details")[0]
@@ -200,11 +201,11 @@ def test_a_new_matching_option_reaches_the_parser():
 
 
 def test_an_index_that_is_never_closed_ends_quietly(workspace):
-    script = "import sys, litrank; index = litrank.open(sys.argv[1]); print(index.count('nanog'))"
+    script = "import sys, litrank; index = litrank.open(sys.argv[1]); print(index.count('nanog', literal=True))"
     ended = subprocess.run(
         [sys.executable, "-c", script, workspace], capture_output=True, text=True, check=True
     )
-    assert (int(ended.stdout), ended.stderr) == (litrank.count("nanog", workspace=workspace), "")
+    assert (int(ended.stdout), ended.stderr) == (litrank.count("nanog", literal=True, workspace=workspace), "")
 
 
 def test_a_forked_child_fails_at_once_whatever_java_settings_there_are(workspace):

@@ -90,5 +90,5 @@ def test_sets_of_every_density_cross_from_lucene(indexed):
 
 
 def test_excluding_what_is_not_marked_says_so(run, workspace):
-    said = run("count", "cell", "--exclude", "reviews,errata", "-w", workspace).err
+    said = run("count", "cell", "--exclude", "reviews,errata", "--literal", "-w", workspace).err
     assert said == "note: --exclude errata leaves out nothing: no document is marked as such\n"

@@ -280,7 +280,7 @@ def test_vocabularies_are_found_by_name_and_kept_ready(run, workspace, tmp_path)
     shutil.copytree(workspace, "workspace", ignore=shutil.ignore_patterns("cache"))
     run("index")
     kept = set(tmp_path.glob("workspace/cache/**/*.*"))
-    assert "INSR" in run("rank", "insulin receptor", "--targets", "genes", "--until", "2004").out
+    assert "INSR" in run("rank", "insulin", "--all", "--targets", "genes", "--until", "2004").out
     assert set(tmp_path.glob("workspace/cache/**/*.*")) == kept
     assert "litrank download drugs" in run("rank", "key", "--targets", "drugs", code=1).err
     (tmp_path / "genes").write_text("ENSG00000000001\n")
