@@ -5,7 +5,7 @@ from pathlib import Path
 
 def lines_of(name: str) -> list[str]:
     lines = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
-    return [line for line in lines if line and line[0] != "#"]
+    return [line.partition(" #")[0].rstrip() for line in lines if line and line[0] != "#"]
 
 
 def words_of(name: str) -> frozenset[str]:

@@ -27,7 +27,11 @@ NAMES = {
 }
 """The well-known names of some genes."""
 
-VAGUE_NAMES = words_of("vague_names")
+MISLEADING = [
+    (name.strip(), entry.strip())
+    for name, _, entry in (line.partition("|") for line in lines_of("misleading_names"))
+]
+"""Each name that needs backing, and the main name of its entry. That is empty for any entry."""
 
 
 @cache

@@ -8,7 +8,7 @@ from litrank.terms.files.entries import Entry
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.expressions import MAX_PHRASE_CHARACTERS, MAX_PHRASES, Unsearchable
 from litrank.terms.names.queries import Name, Thing
-from litrank.terms.names.rules import Role, Rules
+from litrank.terms.names.rules import Role, Rules, needing_backing
 
 LEAST_FAMILY = 3
 """A name that so many entries are members of is the name of their family."""
@@ -46,6 +46,10 @@ class Namer:
         """The stems of many main names, as HDAC is of HDAC1, HDAC2 and HDAC3."""
         self._well_known: dict[str, str] = {}
         """The gene of each well-known name, for the genes of this list."""
+        self._misleading: dict[str, set[str]] = {}
+        """The keys of the entries for which a stem needs backing. An empty key is any entry."""
+        for name, entry in known.MISLEADING if rules.vocabulary else ():
+            self._misleading.setdefault(self._stem(self.keys[name]), set()).add(self.keys[entry])
 
     def survey(self, own: Sequence[str], entries: Sequence[Entry]) -> None:
         """Learn the entries' `own` names and aliases. A pseudogene takes no alias from a gene."""
@@ -82,7 +86,7 @@ class Namer:
                     f"a phrase may have {MAX_PHRASE_CHARACTERS:,} characters at most"
                 )
             if key := self.keys[label]:
-                _add(names, self._stem(key), self.rules.judge(label, "own", key, long_names))
+                _add(names, self._stem(key), self._judged(label, "own", entry, long_names))
             else:
                 dropped.append(Name(label, (), "unsearchable"))
         own_count = len(names)
@@ -93,7 +97,7 @@ class Namer:
                 dropped.append(Name(label, (), rule))
             else:
                 role = self._role(label, key, entry, is_major)
-                _add(names, stem, self.rules.judge(label, role, key, long_names))
+                _add(names, stem, self._judged(label, role, entry, long_names))
         for name in borrowed:
             stem = self._stem(key := self.keys[name.label])
             if rule := self._reason_to_drop(name.label, key, stem not in names):
@@ -105,6 +109,14 @@ class Namer:
         if not names:
             raise Unsearchable("a phrase needs a letter or a digit")
         return Thing((*names.values(), *dropped), own_count)
+
+    def _judged(self, label: str, role: Role, entry: Entry, long_names: list[str]) -> Name:
+        key = self.keys[label]
+        name = self.rules.judge(label, role, key, long_names)
+        entries = self._misleading.get(self._stem(key))
+        if entries and ("" in entries or self.keys[entry.name] in entries):
+            return needing_backing(name)
+        return name
 
     def _stem(self, key: str) -> str:
         """Two spellings of one name, or its plural, have one stem, and do not back each other."""

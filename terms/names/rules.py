@@ -8,6 +8,8 @@ from itertools import compress
 from operator import not_
 from typing import Literal
 
+from msgspec.structs import replace
+
 from litrank.terms.data import words_of
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.queries import ENOUGH, Form, Name, Phrase, Symbol
@@ -45,7 +47,7 @@ REASONS = {
     "weak alias": "a short alias: only where the paper backs it",
     "letter": "only before 'gene', 'protein' or 'locus'",
     "doubtful": "mostly means something else: only where the paper backs it",
-    "vague": "an ordinary phrase: only where the paper backs it",
+    "vague": "often means something else: only where the paper backs it",
     "family": "many other entries' names hold it: only where the paper backs it",
     "shared": "other entries have this name: only where the paper backs it",
     "main": "dropped: it is the main name of another entry",
@@ -102,9 +104,7 @@ class Rules:
             texts += spellings(name, prose=False)
         if role in ("shared", "family"):
             return Name(name, self._phrases(texts, FAINT), role)
-        if (self.genes and (_is_vague(texts[0], role) or name.startswith("-"))) or (
-            self.vocabulary and texts[0] in known.VAGUE_NAMES
-        ):
+        if self.genes and (_is_vague(texts[0], role) or name.startswith("-")):
             return Name(name, self._phrases(texts, WEAK), "vague")
         forms = self._phrases(texts, ENOUGH)
         if not self.genes and _has_movable_hyphen(name):
@@ -129,6 +129,17 @@ class Rules:
                 plural = f"{start}{space}{ending}"
                 phrases[plural] = Phrase(plural, weight)
         return tuple(phrases.values())
+
+
+def needing_backing(name: Name) -> Name:
+    """The name, with no form but a definition that is enough alone."""
+    forms = tuple(
+        form
+        if form.weight <= WEAK or (type(form) is Symbol and form.uses == DEFINED)
+        else replace(form, weight=WEAK)
+        for form in name.forms
+    )
+    return name if forms == name.forms else Name(name.label, forms, "vague")
 
 
 @lru_cache(maxsize=1 << 17)

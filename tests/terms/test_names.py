@@ -236,7 +236,7 @@ def test_a_list_is_read_as_genes_only_if_it_looks_so(titled, caplog):
     assert target_counts(workspace, genes) == {"REST": 1, "WAS": 0, "T": 1, "NANOG": 1, "TP53": 0}
     assert "read as genes" in caplog.text
     caplog.clear()
-    assert target_counts(workspace, ["IRON", "ZINC"]) == {"IRON": 1, "ZINC": 0}
+    assert target_counts(workspace, ["Iron", "Zinc"]) == {"Iron": 1, "Zinc": 0}
     assert target_counts(workspace, ["IRON", "ZINC"], symbols=True) == {"IRON": 0, "ZINC": 0}
     assert "read as genes" not in caplog.text
     assert (
@@ -335,3 +335,13 @@ def test_symbols_are_found_and_marked_as_papers_write_them(titled, text, found):
         table = index.rank("absent", genes, all=True)
         assert list(table[table["target_count"] > 0]["target"]) == found
         assert index.evidence(found[0], targets=genes)["passage"][0] == text
+
+
+def test_a_misleading_name_needs_backing_in_any_entry_or_in_one(titled, tmp_path, monkeypatch):
+    lines = [("strain", ""), ("AT 10", "Dihydrotachysterol"), ("soma", "Other")]
+    monkeypatch.setattr("litrank.terms.names.known_symbols.MISLEADING", lines)
+    lexicon = tmp_path / "lexicon.tsv"
+    lexicon.write_text("D1\tSprain|Strains\nD2\tDihydrotachysterol|AT-10\nD3\tCarisoprodol|Soma\n")
+    workspace = titled("strains at 10 weeks", "a strain", "a sprain", "Soma")
+    counts = {"Sprain": 1, "Dihydrotachysterol": 0, "Carisoprodol": 1}
+    assert target_counts(workspace, lexicon) == counts
