@@ -27,7 +27,11 @@ NAMES = {
 }
 """The well-known names of some genes."""
 
-VAGUE_NAMES = words_of("vague_names")
+MISLEADING = [
+    (name.strip(), entry.strip())
+    for name, _, entry in (line.partition("|") for line in lines_of("misleading_names"))
+]
+"""Each name that needs backing, and the main name of its entry. That is empty for any entry."""
 
 
 @cache
@@ -42,3 +46,7 @@ def may_be_prose(name: str) -> bool:
     is_short = name.isascii() and name.isalnum() and len(name) <= _LONGEST_SYMBOL
     word = name.lower()
     return is_short and name != word and (is_common_word(word) or word in DOUBTFUL)
+
+
+def is_doubtful(symbol: str) -> bool:
+    return symbol_key(symbol.encode(errors="replace")).decode(errors="replace") in DOUBTFUL

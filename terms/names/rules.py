@@ -8,6 +8,8 @@ from itertools import compress
 from operator import not_
 from typing import Literal
 
+from msgspec.structs import replace
+
 from litrank.terms.data import words_of
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.queries import ENOUGH, Form, Name, Phrase, Symbol
@@ -45,7 +47,7 @@ REASONS = {
     "weak alias": "a short alias: only where the paper backs it",
     "letter": "only before 'gene', 'protein' or 'locus'",
     "doubtful": "mostly means something else: only where the paper backs it",
-    "vague": "an ordinary phrase: only where the paper backs it",
+    "vague": "often means something else: only where the paper backs it",
     "family": "many other entries' names hold it: only where the paper backs it",
     "shared": "other entries have this name: only where the paper backs it",
     "main": "dropped: it is the main name of another entry",
@@ -67,13 +69,7 @@ class Rules:
     literal: bool = False
     plurals: bool = False
     genes: bool = False
-    capitals: bool = True
-    """Capitals say something here. They do not in a list that is all in capitals."""
-    lower_case: bool = False
-    """The whole list is in small letters, its symbols too."""
     vocabulary: bool = False
-    listed: bool = True
-    """The names come from a list, and so may be inverted."""
 
     def keys(self, names: list[str]) -> list[str]:
         """The same text for all names that these rules cannot tell apart."""
@@ -88,7 +84,7 @@ class Rules:
     def plain_keys(self, names: list[str]) -> list[str]:
         if self.literal:
             return [" ".join(tokenize(name)) for name in names]
-        return standards([uninverted(name) or name for name in names] if self.listed else names)
+        return standards([uninverted(name) or name for name in names])
 
     def judge(self, name: str, role: Role, key: str, long_names: list[str]) -> Name:
         """`long_names` are the entry's names of several words, which may define an abbreviation."""
@@ -96,21 +92,19 @@ class Rules:
             return _gene_symbol(name, role, key, long_names)
         if self.literal:
             return Name(name, self._phrases([" ".join(tokenize(name))], ENOUGH), "literal")
-        if self.capitals and not self.genes and _is_abbreviation(name):
+        if not self.genes and _is_abbreviation(name):
             if role != "own":
                 return _abbreviation(name, role, key, long_names)
             if is_common_word(key):
                 return Name(name, (Symbol(key, ANY_USE),), "capitals")
-        upright = uninverted(name) if self.listed else None
+        upright = uninverted(name)
         texts = spellings(upright or name, prose=not self.genes)
         # Two words as they stand, such as `weight, body`, are mostly an accident of prose.
         if upright and (role == "own" or name.count(" ") > 1):
             texts += spellings(name, prose=False)
         if role in ("shared", "family"):
             return Name(name, self._phrases(texts, FAINT), role)
-        if (self.genes and (_is_vague(texts[0], role) or name.startswith("-"))) or (
-            self.vocabulary and texts[0] in known.VAGUE_NAMES
-        ):
+        if self.genes and (_is_vague(texts[0], role) or name.startswith("-")):
             return Name(name, self._phrases(texts, WEAK), "vague")
         forms = self._phrases(texts, ENOUGH)
         if not self.genes and _has_movable_hyphen(name):
@@ -123,7 +117,7 @@ class Rules:
             word = name.lower()
             if word not in known.WORDS and (is_word(word) or has_protein_word(word.encode())):
                 return False
-        return _is_whole_symbol(name.upper() if self.lower_case and role == "own" else name)
+        return _is_whole_symbol(name.upper() if role == "own" else name)
 
     def _phrases(self, texts: list[str], weight: int) -> tuple[Form, ...]:
         phrases = {}
@@ -135,6 +129,17 @@ class Rules:
                 plural = f"{start}{space}{ending}"
                 phrases[plural] = Phrase(plural, weight)
         return tuple(phrases.values())
+
+
+def needing_backing(name: Name) -> Name:
+    """The name, with no form but a definition that is enough alone."""
+    forms = tuple(
+        form
+        if form.weight <= WEAK or (type(form) is Symbol and form.uses == DEFINED)
+        else replace(form, weight=WEAK)
+        for form in name.forms
+    )
+    return name if forms == name.forms else Name(name.label, forms, "vague")
 
 
 @lru_cache(maxsize=1 << 17)
