@@ -114,7 +114,7 @@ def read_record(file: Path) -> Record:
                 "run the first command again, with the options that this file shows"
             )
         replay = msgspec.convert(found.get("replay"), dict[str, Any])
-        return msgspec.convert(found | replay | {"file": str(file)}, Record)
+        return msgspec.convert(found | replay | {"file": str(file)}, Record, str_keys=True)
     except (msgspec.DecodeError, RecursionError) as error:
         raise DataError(
             f"{file}: not a provenance file that this release can read ({error}); give the "
