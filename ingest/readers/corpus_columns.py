@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from litrank.base.errors import DataError, abridged
 from litrank.base.tables import heading
 from litrank.base.written_dates import DateOrder
-from litrank.ingesting.readers.exports import TEXT_PARTS, Export, recognise
+from litrank.ingesting.readers.exports import TEXT_PARTS, Export, column_key, recognise
 
 Header = tuple[str, ...]
 Record = tuple[int, Header, Sequence[Any]]
 """What the reader of each format yields: a line number, the headings and their values."""
 
 DATE_PARTS = ("date", "year", "month", "day", "citation", "entered")
-_known_heading = cache(heading)
 
 
 @dataclass(frozen=True)
@@ -60,12 +58,12 @@ def find_columns(
     """The columns of `export`, or else of the source that the header points to."""
     headings: dict[str, list[int]] = {}
     for place, name in enumerate(header):
-        headings.setdefault(heading(name), []).append(place)
-    export = export or recognise(headings.keys())
+        headings.setdefault(column_key(name), []).append(place)
+    export = export or recognise(set(map(heading, header)))
     nested: list[tuple[int, Sequence[str]]] = []
 
     def find(name: str) -> list[int]:
-        if found := headings.get(_known_heading(name)):
+        if found := headings.get(column_key(name)):
             return found
         outer, *keys = name.split(".")
         if keys and outer in header:
@@ -80,8 +78,9 @@ def find_columns(
         return [header.index(name)] if name in header else find(name)
 
     places = {part: find_all(names) for part, names in export.headings.items()}
-    places["date"] = [place for place in places["date"] if place not in places.get("month", ())]
-    if "date precision" in headings:  # A line of litrank's own corpus files.
+    vague = [*places.get("month", ()), *places.get("entered", ())]
+    places["date"] = [place for place in places["date"] if place not in vague]
+    if find("date_precision"):  # A line of litrank's own corpus files.
         places["part"] = find("part")
     if layout.id_column:
         places["id"] = find_named(layout.id_column)
@@ -106,14 +105,14 @@ def find_columns(
 
 def check_columns(header: Sequence[str], layout: CorpusLayout) -> None:
     """Refuse a file that has no text, or that lacks a column which the user named."""
-    headings = set(map(heading, header))
+    headings = set(map(column_key, header))
     for option, name in [
         ("`id_column=`", layout.id_column),
         ("`date_column=`", layout.date_column),
         ("`title_column=`", layout.title_column),
         *(("`text_columns=`", name) for name in layout.text_columns),
     ]:
-        if name and heading(name) not in headings and name.partition(".")[0] not in header:
+        if name and column_key(name) not in headings and name.partition(".")[0] not in header:
             raise _no_column(name, option, header)
     columns = find_columns(header, layout)
     if columns.ids_are_pmids and not columns.of("id"):

@@ -16,7 +16,10 @@ from litrank.base.written_dates import (
 from litrank.ingesting.readers.corpus_columns import Columns
 from litrank.ingesting.readers.corpus_values import first_string
 
-_RIS_DATE = re.compile(r"([0-9]{4})/([0-9]{0,2})/([0-9]{0,2})(?:/.*)?")
+# As RIS writes it, or the properties in PubMed's old CSV.
+_SLASHED_DATE = re.compile(
+    r"(?:create date: ?)?([0-9]{4})/([0-9]{0,2})/([0-9]{0,2})(?:(?:/| \|).*)?"
+)
 _CITED_DATE = re.compile(r"(?:^|\. |Epub )([0-9]{4}(?: [A-Z][a-z]+(?: [0-9]{1,2})?)?)(?=[-;:./])")
 _NUMBERED_MONTH = re.compile(r"([0-9]{1,2})(?:\.0)?(?:/([0-9]{1,2}))?/?")
 _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[- ]([A-Za-z]+)")
@@ -72,7 +75,7 @@ class DateReader:
 
     def _loosely_uncached(self, text: str, usual_order: DateOrder | None) -> str | None:
         """As much of a date as can be read. A database's oddities are not the user's to mend."""
-        if found := _RIS_DATE.fullmatch(text):
+        if found := _SLASHED_DATE.fullmatch(text):
             return dates.from_parts(*found.groups())
         try:
             return self._strictly(text, usual_order)

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +40,17 @@ def exports() -> dict[str, Export]:
     return {name: _export(name, dict(entry), table[USUAL]) for name, entry in table.items()}
 
 
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """What `Publication Date`, `publication_date` and `publicationDate` have in common."""
+    return heading(name).replace(" ", "")
+
+
 @cache
 def text_headings() -> frozenset[str]:
-    """Every heading under which some source keeps a title or other text."""
+    """Every heading under which some source keeps a title or other text, as its key."""
     parts = (export.headings.get(part, ()) for export in exports().values() for part in TEXT_PARTS)
-    return frozenset(heading(name) for names in parts for name in names)
+    return frozenset(column_key(name) for names in parts for name in names)
 
 
 def recognise(headings: Set[str]) -> Export:

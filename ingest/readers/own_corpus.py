@@ -19,12 +19,14 @@ from litrank.ingesting.readers.corpus_columns import (
 from litrank.ingesting.readers.corpus_dates import DateReader
 from litrank.ingesting.readers.corpus_documents import Maker, document_maker
 from litrank.ingesting.readers.corpus_values import first_string
+from litrank.ingesting.readers.endnote_xml import read_endnote_xml
 from litrank.ingesting.readers.exports import Export, recognise
 from litrank.ingesting.readers.json_corpus import read_json_lines, read_json_page
 from litrank.ingesting.readers.table_corpus import header_among, is_workbook_of_papers, read_table
 from litrank.ingesting.readers.tagged_corpus import format_of, read_tagged
+from litrank.ingesting.readers.unread_formats import refuse_unread_format
 
-__all__ = ["SUFFIXES", "CorpusLayout", "is_corpus", "is_export", "read_corpus"]
+__all__ = ["CorpusLayout", "read_corpus"]
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv", *WORKBOOKS)
@@ -48,14 +50,20 @@ def is_corpus(path: Path) -> bool:
     return ending(path) in SUFFIXES or is_export(path)
 
 
-def is_export(path: Path) -> bool:
-    """Whether a file whose ending says nothing, such as `savedrecs.txt`, is a known export."""
+def vague_start(path: Path) -> str:
+    """How a file starts, if its ending says nothing of its format, as that of `savedrecs.txt`."""
     # PMC keeps a .txt and a .json file beside each of its millions of articles.
     if ending(path) not in _VAGUE_ENDINGS or re.match(r"PMC[0-9]", path.name):
-        return False
+        return ""
     try:
-        start = _start(path) if path.is_file() else ""
+        return start_of(path)
     except DataError:
+        return ""
+
+
+def is_export(path: Path) -> bool:
+    """Whether a file whose ending says nothing is a known export."""
+    if not (start := vague_start(path)):
         return False
     if _is_json(start):
         return recognise({heading(key) for key in re.findall(r'"(\w+)" ?:', start)}).is_known
@@ -121,19 +129,24 @@ def _reader(
         return partial(read_json_lines, path), None
     if ending(path) in _TABLES:
         return partial(read_table, path, layout), None
-    start = _start(path)
+    if ending(path) == ".xml":
+        return partial(read_endnote_xml, path), None
+    start = start_of(path)
     if _is_json(start):
         is_lines = re.search(r"\}\s*\n\{", start) or not ending(path)
         return partial(read_json_lines if is_lines else read_json_page, path), None
     if form := format_of(start):
         return partial(read_tagged, path, form), form.export
     if ending(path) in _TAGGED and start.strip():
+        refuse_unread_format(path, start)
         raise DataError("no record in RIS, PubMed or Web of Science format; export it again")
     return partial(read_table, path, layout), None
 
 
-def _start(path: Path) -> str:
+def start_of(path: Path) -> str:
     """The ASCII characters that a file starts with, which are enough to tell its format."""
+    if path.is_fifo():  # Opening it could wait for ever.
+        return ""
     with open_bytes(path) as stream:
         start = stream.read(_START_BYTES)
     return start.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")

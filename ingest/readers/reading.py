@@ -12,7 +12,8 @@ from litrank.base.tables import ending
 from litrank.ingesting.corpus.catalog import Kind, Source
 from litrank.ingesting.corpus.document import Skipped
 from litrank.ingesting.corpus.records import Record
-from litrank.ingesting.readers import own_corpus, pmc, pmc_xml, pubmed
+from litrank.ingesting.readers import endnote_xml, own_corpus, pmc, pmc_xml, pubmed
+from litrank.ingesting.readers.unread_formats import refuse_unread_format, unread_format
 
 BAD_INPUT = (DataError, etree.XMLSyntaxError, PermissionError, FileNotFoundError, *READ_ERRORS)
 
@@ -27,6 +28,8 @@ def why_not_read(path: Path) -> str | None:
         return "supplement(s) or file list(s) of PMC"
     if ending(path) in (*_XML, *_ARCHIVES) or own_corpus.is_corpus(path):
         return None
+    if form := unread_format(path, own_corpus.vague_start(path)):
+        return f"file(s) in {form.name} format, which litrank does not read ({form.remedy})"
     return "file(s) of a kind that litrank does not read"
 
 
@@ -37,16 +40,25 @@ def kind_of(path: Path) -> Kind:
     if suffix in _ARCHIVES:
         return "package"
     if suffix not in _XML:
-        raise DataError("unknown file ending; give XML, a PMC package, a table or an export")
+        refuse_unread_format(path, own_corpus.start_of(path))
+        raise DataError(
+            "this is no export that litrank knows; give PubMed or PMC XML, RIS, or a table whose "
+            "name ends in .csv, .tsv, .xlsx or .jsonl"
+        )
     root = _root_name(path)
     if root in pubmed.ROOTS:
         return "pubmed"
+    if root == endnote_xml.ROOT:
+        return "own"
     if root in pmc_xml.ROOTS and path.stat().st_size > _LARGEST_LOOSE_BYTES:
         return "package"
     if root in pmc_xml.ROOTS or (not root and (suffix == ".nxml" or path.name.startswith("PMC"))):
         return "articles"
     if root:
-        raise DataError(f"XML of another kind (its root is <{root}>); give PubMed or PMC XML")
+        refuse_unread_format(path, own_corpus.start_of(path))
+        raise DataError(
+            f"XML of another kind (its root is <{root}>); give PubMed or PMC XML, or RIS"
+        )
     raise DataError(
         "empty, corrupt or not XML; get the file again, or mend its name if .gz is wrong there"
     )

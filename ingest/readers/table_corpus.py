@@ -10,7 +10,6 @@ from litrank.base.tables import (
     HEADER_LINES,
     SEPARATORS,
     Table,
-    heading,
     open_bytes,
     open_table,
     separators_of,
@@ -23,7 +22,7 @@ from litrank.ingesting.readers.corpus_columns import (
     check_columns,
     find_columns,
 )
-from litrank.ingesting.readers.exports import TEXT_PARTS, text_headings
+from litrank.ingesting.readers.exports import TEXT_PARTS, column_key, text_headings
 
 _NO_HEADER, _POSSIBLE_HEADER, _SURE_HEADER = range(3)
 _LONGEST_HEADING = 200
@@ -60,8 +59,8 @@ def is_workbook_of_papers(path: Path) -> bool:
 
 def _fit(layout: CorpusLayout, cells: list[str]) -> int:
     """A title row such as `Title, My search` could be a header, but a later row fits better."""
-    named = {heading(name) for name in (layout.title_column, *layout.text_columns) if name}
-    headings = {heading(cell) for cell in cells if len(cell) <= _LONGEST_HEADING}
+    named = {column_key(name) for name in (layout.title_column, *layout.text_columns) if name}
+    headings = {column_key(cell) for cell in cells if len(cell) <= _LONGEST_HEADING}
     if headings.isdisjoint(text_headings()) and headings.isdisjoint(named):
         return _NO_HEADER
     columns = find_columns(cells, layout)

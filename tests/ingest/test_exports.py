@@ -93,7 +93,25 @@ ER
 
 EF
 """
+STYLED = '<style face="normal">%s</style>'
+ENDNOTE_XML = f"""<xml><records><record><rec-number>1</rec-number><ref-type>17</ref-type>
+<contributors><secondary-authors><author>Editor, E</author></secondary-authors>
+<authors><author>{STYLED % "de Wit, Jo Ann"}</author><author>Roe, B</author>
+</authors></contributors>
+<titles><title>{STYLED % "Yaks and H"}<style face="subscript">2</style>{STYLED % "S"}</title>
+<secondary-title>Yak J</secondary-title></titles><keywords><keyword>hay</keyword></keywords>
+<dates><year>2020</year><pub-dates><date>{STYLED % "Mar 4"}</date></pub-dates></dates>
+<accession-num>7</accession-num><abstract>Yaks graze, at p&lt;0.05.</abstract><urls/>
+<work-type>Review</work-type><electronic-resource-num>DOI {DOI}</electronic-resource-num>
+<remote-database-provider>NLM</remote-database-provider></record></records></xml>"""
 FILES = {
+    "endnote.xml": ENDNOTE_XML,
+    "ebsco.csv": "title,publicationDate,authors,accessionNumber,abstract,docType,source,subjects,"
+    f'doi,pmid\n{TITLE},20200304,"de Wit, Jo A. ; Roe, Bo",1,"{TEXT}",Review ; Journal Article,'
+    f"Yak J,hay,{DOI},7\n",
+    "lens.csv": "Lens ID,Title,Date Published,Publication Year,Publication Type,Source Title,"
+    f"Author/s,Abstract,Keywords,PMID,DOI\n000-1,{TITLE},2020-03-04,2020,review,Yak J,"
+    f'Jo A. de Wit; Bo Roe,"{TEXT}",hay,7,{DOI}\n',
     "pubmed.nbib": NBIB,
     "pubmed-set.txt": NBIB,
     "pubmed-by-another-name.ris": NBIB,
@@ -157,6 +175,7 @@ EUROPE_PMC_CSV = "SOURCE,EXTERNAL_ID,PUBLICATION_YEAR,TITLE,FIRST_PUB_DATE (dd/m
 CORD = "cord_uid,source_x,title,pmcid,pubmed_id,abstract,publish_time\n"
 PUBMED_CSV = "PMID,Title,Citation,Publication Year,Create Date\n"
 ZOTERO = "Key,Item Type,Publication Year,Title,Date,Date Added,Extra\n"
+OLD_PUBMED_CSV = "Title,Details,ShortDetails,Identifiers,EntrezUID,Properties\n"
 TITLED = "TY  - JOUR\nTI  - %s\nER  - \n"
 
 
@@ -171,6 +190,10 @@ TITLED = "TY  - JOUR\nTI  - %s\nER  - \n"
         (PUBMED_CSV + "7,T,J. 2020 Feb;1:2.,2020,2019/12/30", {"date": "2019-12-30"}),
         (PUBMED_CSV + "7,T,J. 1975;1:2.,1975,1975/01/01", {"date": "1975"}),
         (PUBMED_CSV + "7,T,J. 1998 Dec-1999 Jan;1:2.,1998,2001/03/04", {"date": "1998-12"}),
+        (
+            OLD_PUBMED_CSV + "T,J. 2018 Mar;1:1.,,PMID:7 | PMCID:PMC9,7,create date:2017/12/30 | x",
+            {"pmid": "7", "pmcid": "PMC9", "date": "2017-12-30"},
+        ),
         (
             "PMID- 7\nTI  - T\nDP  - 2012\nSO  - J. 2013 Jan 8;3:4. eCollection 2012.",
             {"date": "2013-01-08"},

@@ -159,9 +159,10 @@ def test_files_that_are_not_read_are_counted_and_named(run):
     Path("in/up").symlink_to("..")
     said = run("index", "in").err
     assert "3 documents" in said
-    [line] = [line for line in said.splitlines() if "passed over 8 file(s)" in line]
+    [line] = [line for line in said.splitlines() if "passed over 7 file(s) in PDF" in line]
     assert "paper0.pdf" in line
-    assert "and 3 more" in line
+    assert "and 2 more" in line
+    assert "passed over 1 file(s) of a kind" in said
 
 
 def test_the_users_files_in_a_workspace_survive(run):

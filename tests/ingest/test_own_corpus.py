@@ -80,6 +80,12 @@ def test_named_columns(read):
     ]
 
 
+@pytest.mark.parametrize("date", ["publicationDate", "PUBLICATION_DATE", "Date Published"])
+def test_spacing_does_not_matter_in_a_heading(read, date):
+    [paper] = read("a.csv", f"PubmedId,year,{date},ArticleTitle\n7,2004,2004-06-15,Yaks\n")
+    assert (paper.pmid, paper.date, paper.title) == ("7", "2004-06-15", "Yaks")
+
+
 def test_tsv_without_quoting(read):
     [document] = read("a.tsv", 'id\ttitle\ttext\n1\t"Smart" drugs\t5" long\n')
     assert (document.title, document.abstract) == ('"Smart" drugs', ['5" long'])
