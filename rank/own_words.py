@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from os.path import commonprefix
 
-from litrank.terms.names.queries import Query, things
+from litrank.terms.names.queries import Name, Query, things
+from litrank.terms.text.definitions import has_protein_word
 from litrank.terms.text.function_words import content_words
 from litrank.terms.text.spellings import standard
 
@@ -18,17 +19,19 @@ class OwnWords:
     """The words of a key phrase and its synonyms, and the abbreviations that texts give it."""
 
     def __init__(self, key: Query, texts: Iterable[str]) -> None:
-        labels = (name.label for thing in things(key) for name in thing.names)
-        self._names = [words for label in labels if (words := standard_words(label))]
+        self._names = _words_of(name for thing in things(key) for name in thing.names)
+        # An alias counts only as a whole: `heart attack` must not rule out `heart failure`.
+        own = _words_of(name for thing in things(key) for name in thing.names[: thing.own])
         # A letter or a digit, as in `type 2 diabetes`, is part of too many other names.
-        self._all = {word for name in self._names for word in name if len(word) > 1}
+        self._all = {word for name in own for word in name if len(word) > 1}
         defined = Counter(short for text in texts for short in self._abbreviations(text))
         self._short = [f" {short} " for short, count in defined.items() if count > 1]
 
     def are_in(self, phrase: str) -> bool:
         words = standard_words(phrase)
         spaced = f" {' '.join(words)} "
-        return any(map(self._is_own, words)) or any(short in spaced for short in self._short)
+        has_own = any(map(self._is_own, words)) or any(short in spaced for short in self._short)
+        return has_own or self.are_restated_by(phrase)
 
     def are_restated_by(self, heading: str) -> bool:
         """Whether a heading has a whole name, or no other words. `Lung Neoplasms` may share one."""
@@ -52,6 +55,10 @@ class OwnWords:
         return found
 
 
+def _words_of(names: Iterable[Name]) -> list[list[str]]:
+    return [words for name in names if name.forms and (words := standard_words(name.label))]
+
+
 def standard_words(text: str) -> list[str]:
     """A text's content words, each in its standard spelling."""
     return [standard(word) for word in content_words(text)]
@@ -61,6 +68,8 @@ def _are_related(one: str, other: str) -> bool:
     """Whether two words differ only in their endings, as `diabetes` and `diabetic` do."""
     if len(one) < _SHORTEST_STEM or not other.startswith(one[:_SHORTEST_STEM]):
         return one.removesuffix("s") == other.removesuffix("s")
+    if has_protein_word(one.encode()) != has_protein_word(other.encode()):
+        return False  # Huntingtin is not Huntington.
     shared = len(commonprefix([one, other]))  # noqa: RUF071
     shorter, longer = sorted((len(one) - shared, len(other) - shared))
     return shorter <= 3 and longer <= 5

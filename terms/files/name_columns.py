@@ -31,6 +31,8 @@ _SYMBOL_ALTERNATIVE = re.compile(r"(?:gene |external gene |approved )?name")
 def table_as_list(table: NameTable, column: str | None) -> TermList:
     if table.is_plain:
         return TermList(table.name, "list", [Entry(name, name) for _, [name] in table.rows])
+    if column is None and _is_one_line_of_names(table):
+        return TermList(table.name, "list", [Entry(name, name) for name in table.rows[0][1]])
     place = _names_place(table) if column is None else _given_place(table, column)
     if not table.header and (table.width == 1 or column is not None):
         _notice_no_header(table, place)
@@ -61,6 +63,12 @@ def table_as_list(table: NameTable, column: str | None) -> TermList:
         "vocabulary" if has_ids and not _GENE_HEADING.search(heading(names_heading)) else "list"
     )
     return TermList(table.name, kind, entries, names_heading or None, columns)
+
+
+def _is_one_line_of_names(table: NameTable) -> bool:
+    cells = table.rows[0][1]
+    is_one_line = not table.header and len(table.rows) == 1 and table.width > 1
+    return is_one_line and not any(is_id(cell) or are_numbers([cell]) for cell in cells)
 
 
 def lexicon_entry(term: str, id: str | None) -> Entry:

@@ -23,7 +23,9 @@ def gene_rows(
     """If the list is genes: each gene, with the number of its row. A cell may hold several."""
     if names.kind != "list":
         rows = list(enumerate(names.entries))
-        is_genes = names.kind != "vocabulary" or _look_like_genes(names, names.entries, Vocabularies())
+        is_genes = names.kind != "vocabulary" or _look_like_genes(
+            names, names.entries, Vocabularies()
+        )
         return rows if is_genes else None
     if symbols is False:
         return None

@@ -81,7 +81,7 @@ class Vocabularies:
             passed_over += [
                 Meaning(each, hit.position)
                 for each, hit in hits
-                if name.isupper()
+                if (name.isupper() or (len(hits) > 1 and not hit.is_symbol))
                 and not (each.is_genes and hit.claim >= Claim.ALIAS and known.is_doubtful(name))
             ]
         if not passed_over and (base := _SALT.sub("", name)) != name:

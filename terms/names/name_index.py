@@ -15,7 +15,9 @@ from litrank.terms.text.spellings import standards, uninverted
 from litrank.terms.text.symbols import PLAIN, symbol_key
 
 _LONGEST_SYMBOL = 5
-_ENDING = re.compile(r"(?<=[a-z]{4})(?:ies|es|[sey])\b")
+_INNER_S = re.compile(r"(?i)s(?<=[a-z]{5})(?=['’]?[ -])")
+"""As in `alzheimers disease`."""
+_ENDING = re.compile(r"(?:ies|es|[sey])$(?<=[a-z]{5})")
 _SIGN = re.compile(r"[+⁺]|[-−⁻]\)?(?:\s|$)")
 
 
@@ -63,17 +65,16 @@ class NameIndex(msgspec.Struct, frozen=True):
 
 def name_keys(names: Sequence[str]) -> list[str]:
     """One text for a name's spellings, word orders and plurals. HER2+ is not HER2."""
-    texts = standards([uninverted(name) or name for name in names])
+    texts = standards([_INNER_S.sub("", uninverted(name) or name) for name in names])
     return [
         _key(text) + "±" * bool(_SIGN.search(name)) for name, text in zip(names, texts, strict=True)
     ]
 
 
-def _key(words: str) -> str:
+def _key(key: str) -> str:
     """A symbol keeps its ending, since KRAS is no plural. Its Greek letters are one letter."""
-    if len(words) > _LONGEST_SYMBOL:
-        words = _ENDING.sub("", words)
-    key = words.replace(" ", "")
+    if len(key) > _LONGEST_SYMBOL:
+        key = _ENDING.sub("", key)
     symbol = symbol_key(key.encode()).decode()
     return symbol if len(symbol) <= _LONGEST_SYMBOL + 2 else key
 

@@ -201,11 +201,15 @@ def test_a_new_matching_option_reaches_the_parser():
 
 
 def test_an_index_that_is_never_closed_ends_quietly(workspace):
-    script = "import sys, litrank; index = litrank.open(sys.argv[1]); print(index.count('nanog', literal=True))"
+    script = "import sys, litrank; index = litrank.open(sys.argv[1]); "
+    script += "print(index.count('nanog', literal=True))"
     ended = subprocess.run(
         [sys.executable, "-c", script, workspace], capture_output=True, text=True, check=True
     )
-    assert (int(ended.stdout), ended.stderr) == (litrank.count("nanog", literal=True, workspace=workspace), "")
+    assert (int(ended.stdout), ended.stderr) == (
+        litrank.count("nanog", literal=True, workspace=workspace),
+        "",
+    )
 
 
 def test_a_forked_child_fails_at_once_whatever_java_settings_there_are(workspace):

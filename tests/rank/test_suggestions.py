@@ -5,6 +5,8 @@ from pandas.testing import assert_frame_equal
 
 import litrank
 from litrank.ranking import suggestions
+from litrank.ranking.own_words import OwnWords
+from litrank.terms.names.queries import Name, Phrase, Thing
 
 COUNTS = ["joint_count", "target_count", "key_phrase_count", "total_count"]
 # What the key phrase's documents mention, with the share of them that does.
@@ -140,3 +142,9 @@ def test_a_page_shows_the_evidence_of_found_terms(index, run):
 def test_what_cannot_give_terms_says_why(index, key_phrase, options, cause):
     with pytest.raises(litrank.LitrankError, match=cause):
         index.rank(key_phrase, **options)
+
+
+def test_a_protein_that_is_named_after_a_disease_is_not_its_own_word():
+    own = OwnWords(Thing((Name("huntington's disease", (Phrase("huntington disease"),)),)), [])
+    assert own.are_in("Huntington patients")
+    assert not own.are_in("mutant huntingtin")
