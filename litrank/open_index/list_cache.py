@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from multiprocessing import current_process
@@ -10,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from litrank.base.cache import LISTS, Cache
-from litrank.base.errors import DataError, collecting_notices, notice
+from litrank.base.errors import DataError, UsageError, collecting_notices, notice
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.options import TermSource
 from litrank.base.question import Matching, Selection
@@ -49,11 +50,11 @@ class ListCache:
         plain = replace(selection.matching, symbols=None, plurals=False)
         for path in () if plain.literal else filter(None, map(self.files.vocabulary, DOWNLOADS)):
             content, earlier = self.files.content(path), Vocabularies((), (*downloaded.values(),))
-            found = self.parsed(
-                content, None, plain, _needed_by(content, earlier), meanwhile=meanwhile
-            )
-            if found.index:  # Otherwise it is a plain list of the user's.
-                downloaded[content.md5] = found
+            # A list or a table of the user's may have that name, and is no vocabulary.
+            with suppress(UsageError):
+                needed = _needed_by(content, earlier)
+                if (found := self.parsed(content, None, plain, needed, meanwhile=meanwhile)).index:
+                    downloaded[content.md5] = found
         given = (
             downloaded.get(content.md5)
             or self.parsed(content, None, selection.matching, Vocabularies(), "synonyms", meanwhile)
