@@ -56,11 +56,12 @@ def write_atomically(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
 
 @contextmanager
 def locked(path: Path, refusal: str, *, shared: bool = False) -> Iterator[None]:
-    """Hold the lock on a folder or a lock file. The kernel frees it when its holder dies.
+    """Hold the lock on a file, which NFS shares as it does not one on a folder.
 
-    Many may hold a `shared` lock at once. It needs a file that exists, but no right to write.
+    The kernel frees it when its holder dies. Many may hold a `shared` lock at once. That needs a
+    file that exists, but no right to write.
     """
-    mode = os.O_RDONLY if shared or path.is_dir() else os.O_WRONLY | os.O_CREAT
+    mode = os.O_RDONLY if shared else os.O_WRONLY | os.O_CREAT
     descriptor = os.open(path, mode, 0o666)
     try:
         try:

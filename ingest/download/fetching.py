@@ -11,7 +11,7 @@ from pathlib import Path
 from litrank.base.errors import DataError, notice
 from litrank.base.files import PARTIAL, locked
 from litrank.base.progress import progress_bar
-from litrank.ingesting.download.ledger import Ledger
+from litrank.ingesting.download.ledger import LEDGER, Ledger
 from litrank.ingesting.download.transfer import BadFileError, Client
 
 CONNECTIONS = 4
@@ -54,7 +54,7 @@ def open_source(url: str, folder: Path) -> Iterator[Source]:
     folder.mkdir(parents=True, exist_ok=True)
     # Two runs would append to the same partial files.
     refusal = f"{folder}: another download is writing here; let it end"
-    with locked(folder, refusal), closing(Client()) as client:
+    with locked(folder / f"{LEDGER}.lock", refusal), closing(Client()) as client:
         yield Source(client, url, folder, Ledger(folder))
 
 

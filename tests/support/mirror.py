@@ -155,8 +155,10 @@ def download_real_vocabularies(data, folder):
 
 
 def contents(folder, pattern="**/*"):
-    """The files that downloads have left, but for their ledger."""
-    paths = (path for path in folder.glob(pattern) if path.is_file() and path.name != ledger.LEDGER)
+    """The files that downloads have left, but for their ledger and its lock."""
+    paths = (
+        path for path in folder.glob(pattern) if path.is_file() and ledger.LEDGER not in path.name
+    )
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
