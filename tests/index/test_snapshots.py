@@ -4,9 +4,11 @@ import os
 from pathlib import Path
 
 import pytest
+from moments import states_during
 from samples import article, deletion, write_pubmed
 
 import litrank
+from litrank.base.files import locked
 from litrank.base.workspace import Workspace
 
 
@@ -53,6 +55,26 @@ def test_it_takes_no_disk_where_links_work_and_copies_elsewhere(run, original, m
     assert "were copied" in run("snapshot", "deep/copied").err
     assert {path.stat().st_nlink for path in large_files(Path("deep/copied"))} == {1}
     assert litrank.count("quagga", workspace="deep/copied") == 3
+
+
+def test_a_vocabulary_that_is_a_relative_link_is_copied(run, original):
+    Path("drugs.tsv").write_text("D1\taspirin\n")
+    (original / "vocabularies/drugs.tsv").symlink_to("../../drugs.tsv")
+    (original / "vocabularies/lost.tsv").symlink_to("own.csv")
+    assert "lost.tsv: this link leads nowhere" in run("snapshot", "deep/frozen").err
+    Path("drugs.tsv").unlink()
+    assert Path("deep/frozen/vocabularies/drugs.tsv").read_text() == "D1\taspirin\n"
+
+
+def test_the_next_snapshot_removes_what_a_killed_one_left(original, tmp_path):
+    Path("shelf").mkdir()
+    killed = states_during(lambda: litrank.snapshot("shelf/first"), "shelf", tmp_path / "states")[0]
+    [left] = killed.iterdir()
+    with locked(left / "snapshot.lock", "as if it were still being made"):
+        litrank.snapshot(killed / "second")
+    assert left.exists()
+    litrank.snapshot(killed / "third")
+    assert sorted(path.name for path in killed.iterdir()) == ["second", "third"]
 
 
 def test_it_is_never_written_over_something_else(run, original):
