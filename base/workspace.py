@@ -12,7 +12,7 @@ from typing import Any
 from litrank.base.errors import DataError
 from litrank.base.files import PARTIAL, delete, locked, write_atomically
 
-FORMAT = 2
+FORMAT = 3
 
 _MARKER = "format.json"
 _HASH = "[0-9a-f]"
@@ -88,15 +88,12 @@ class Workspace:
 
     def exists(self) -> bool:
         """Whether there is a workspace here. One of a newer format is refused."""
-        return self._stated() is not None
+        return self.stated() is not None
 
     def is_outdated(self) -> bool:
         """Whether an earlier release wrote it, and its migration is still to begin or to end."""
-        stated = self._stated()
+        stated = self.stated()
         return stated is not None and (stated["format"] < FORMAT or "migrating" in stated)
-
-    def is_migrating(self) -> bool:
-        return "migrating" in (self._stated() or {})
 
     def write_marker(self, **more: object) -> None:
         with write_atomically(self.marker) as stream:
@@ -140,7 +137,7 @@ class Workspace:
                 f"{free / 1e6:,.0f} MB are free; make room and run the same command again"
             )
 
-    def _stated(self) -> dict[str, Any] | None:
+    def stated(self) -> dict[str, Any] | None:
         """What the marker says, or None where there is no workspace."""
         try:
             stated: dict[str, Any] = json.loads(self.marker.read_bytes())
@@ -156,8 +153,10 @@ class Workspace:
         return stated
 
     def _lost_marker(self) -> DataError:
-        is_current = any(self.catalog.glob("*.zip")) or not any(self.catalog.glob("*.json"))
-        text = json.dumps({"format": FORMAT if is_current else FORMAT - 1})
+        # Each format has a key in its manifests that the one before it lacks.
+        manifest = next((path.read_bytes() for path in self.catalog.glob("*.json")), b'"kept":')
+        number = 3 if b'"kept":' in manifest else 2 if b'"digest":' in manifest else 1
+        text = json.dumps({"format": number})
         return DataError(f"{self.marker}: missing or damaged; write {text} into it again")
 
     def _refuse_if_taken(self) -> None:

@@ -16,8 +16,8 @@ from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.schema import DocumentWriter
 from litrank.indexing.lucene.writing import writing_part
 from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.corpus.merging import merge
 from litrank.ingesting.corpus.records import CorpusReader
-from litrank.ingesting.corpus.resolve import merge
 
 TICK_RECORDS = 500
 

@@ -44,14 +44,16 @@ class _Staged(NamedTuple):
         dataclasses.replace(self.part, plan=np.fromfile(self.plan, PLAN)).build(brief=brief)
 
 
-def update_index(workspace: Workspace, workers: Workers, *, rebuild: bool) -> int:
+def update_index(
+    workspace: Workspace, workers: Workers, *, rebuild: bool, quiet: bool = False
+) -> int:
     """Index what has changed, say what that was, and return the number of documents."""
     manifests = current_manifests(workspace)
     files = [manifest.name for manifest in manifests]
     if not (files or is_published(workspace)):
         raise DataError(f"{workspace.root}: its corpus is empty; give files to index")
-    is_whole = rebuild or not is_published(workspace)
-    indexed = [] if is_whole else _indexed_files(workspace, set(files))
+    held = None if rebuild else _indexed_files(workspace, set(files))
+    is_whole, indexed = held is None, held or []
     summary = Summary()
     write_lease(workspace, files)
     if is_whole or set(indexed) != set(files):
@@ -70,11 +72,15 @@ def update_index(workspace: Workspace, workers: Workers, *, rebuild: bool) -> in
         for path in workspace.index.glob(f"*{FILTER}"):
             if path.stem not in segments:
                 path.unlink()
-    notice(str(summary))
+    if not quiet:
+        notice(str(summary))
     return commit.documents
 
 
-def _indexed_files(workspace: Workspace, current: set[str]) -> list[str]:
+def _indexed_files(workspace: Workspace, current: set[str]) -> list[str] | None:
+    """None if there is no index, or one is lost: only its records could say what it was part of."""
+    if not is_published(workspace):
+        return None
     with open_commit(workspace) as commit:
         inputs = commit.inputs
     if gone := [
@@ -84,6 +90,7 @@ def _indexed_files(workspace: Workspace, current: set[str]) -> list[str]:
         and not (workspace.retired / f"{source.corpus_file}{ENDING}").exists()
     ]:
         notice(f"{abridged(gone)}: its corpus file is gone, so it leaves the index")
+        return None
     return [source.corpus_file for source in inputs]
 
 

@@ -3,7 +3,7 @@
 import errno
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -68,6 +68,18 @@ class Commit:
 
 def is_published(workspace: Workspace) -> bool:
     return workspace.exists() and any(workspace.index.glob("segments_*"))
+
+
+def documents_in(index: Path) -> int | None:
+    """The size of an index of any format, if it can be read."""
+    if index.is_dir():
+        with (
+            suppress(DataError),
+            using_lucene(index),
+            closing(open_reader(open_directory(index))) as reader,
+        ):
+            return int(reader.numDocs())
+    return None
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.sets import Positions
 from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.corpus.merging import merge
 from litrank.ingesting.corpus.records import CorpusReader, Place
-from litrank.ingesting.corpus.resolve import merge
 
 _DOCUMENTS_A_TURN = 200
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -135,9 +135,7 @@ def write_batch(
     name: str,
     source: Source,
     files: Iterable[LooseFile],
-    *,
-    settled: bool = False,
-    outdated: bool = False,
+    **state: Any,
 ) -> Manifest:
     paths: list[str] = []
     table: list[int] = []
@@ -162,8 +160,7 @@ def write_batch(
         None,
         records(),
         more_columns=columns,
-        settled=settled,
-        outdated=outdated,
+        **state,
     )
 
 
@@ -176,12 +173,12 @@ def file_paths(workspace: Workspace, name: str) -> list[str]:
     return msgspec.json.decode(isal_zlib.decompress(packed.tobytes()), type=list[str])
 
 
-def without_files(workspace: Workspace, batch: Manifest, leaving: set[int]) -> Manifest | None:
+def without_files(workspace: Workspace, batch: Manifest, leaving: set[int]) -> None:
     """Write a batch again without the files that have these keys, if any others are left."""
     table, paths = file_table(workspace, batch.name), file_paths(workspace, batch.name)
     staying = [at for at, key in enumerate(table[:, 0].tolist()) if key not in leaving]
     if not staying:
-        return None
+        return
     reader = CorpusReader(workspace)
     pmcids, versions = (
         column[batch.documents :].tolist()
@@ -199,16 +196,14 @@ def without_files(workspace: Workspace, batch: Manifest, leaving: set[int]) -> M
             yield LooseFile(paths[at], key, fingerprint, records)
 
     source = batch_source(len(staying), batch.source.size, batch.source.arrival)
-    source = msgspec.structs.replace(source, rereads=batch.name)
     name = new_name(workspace, source, batch.name, staying)
-    return write_batch(workspace, name, source, files(), outdated=batch.outdated)
+    write_batch(workspace, name, source, files(), settled=True, outdated=batch.outdated)
 
 
 def reread_batches(
-    workspace: Workspace, held: Sequence[Manifest], written: Sequence[Manifest]
+    workspace: Workspace, held: Sequence[Manifest], new: Sequence[Manifest]
 ) -> list[Manifest]:
     """The batches whose files have all been read again, with none of their articles missing."""
-    new = [batch for batch in written if not batch.source.rereads]
     if not new:
         return []
     paths = distinct(*(file_table(workspace, batch.name)[:, 0] for batch in new))

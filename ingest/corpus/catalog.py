@@ -7,7 +7,6 @@ from typing import Literal
 
 import msgspec
 
-from litrank.base.checksums import md5_of
 from litrank.base.errors import DataError
 from litrank.base.files import write_atomically
 from litrank.base.workspace import Workspace
@@ -36,8 +35,6 @@ class Source(msgspec.Struct, frozen=True):
     stamp: Stamp
     arrival: int
     layout: CorpusLayout | None = None
-    rereads: str | None = None
-    """The corpus file that holds this input already, read in another way."""
 
     @property
     def file_name(self) -> str:
@@ -58,16 +55,6 @@ class Source(msgspec.Struct, frozen=True):
         return f"{dated[2]} {dated[1]}" if dated else ""
 
 
-class Copy(msgspec.Struct, frozen=True):
-    """Another file with an input's records. It is passed over for as long as it does not change."""
-
-    path: str
-    stamp: Stamp
-    md5: str | None
-    stale: bool = False
-    """The input has been edited since."""
-
-
 class Manifest(msgspec.Struct, frozen=True):
     name: str
     """The corpus file's name without its ending. Other content gets another name."""
@@ -80,7 +67,12 @@ class Manifest(msgspec.Struct, frozen=True):
     """Equal for files that hold the same records, however they were saved."""
     linked: bool
     """Some of its records have a PMCID or a DOI."""
-    copies: tuple[Copy, ...] = ()
+    copies: dict[str, Stamp] = {}
+    """Other files with its records, which are passed over for as long as they do not change."""
+    earlier: list[str | None] = []
+    """The MD5s and digests of the versions that it has replaced."""
+    kept: bool = False
+    """The user keeps it beside the file that would have replaced it, so no other will."""
     settled: bool = False
     """It has been compared with the other inputs, to see which it replaces."""
     outdated: bool = False
@@ -97,16 +89,15 @@ class Manifest(msgspec.Struct, frozen=True):
         folder = "" if source.nlm_number else source.first_path.rpartition("/")[0]
         return (0, source.release, name, folder, source.arrival)
 
-    def is_in_place(self) -> bool:
-        """Whether its file still lies where it did, and holds what it did."""
-        path = Path(self.source.path)
-        try:
-            stamp = stamp_of(path.stat())
-            return stamp == self.source.stamp or (
-                stamp[0] == self.source.size and md5_of(path) == self.md5
-            )
-        except OSError:
-            return False
+    @property
+    def place(self) -> str:
+        """The file that it is read from, if it still has one."""
+        return "" if self.kept else os.path.realpath(self.source.path)
+
+    def is_gone(self) -> bool:
+        """Whether its file may live on under another name. NLM's keep theirs."""
+        is_users = not (self.kept or self.source.release or self.source.kind == "articles")
+        return is_users and not Path(self.source.path).exists()
 
 
 def stamp_of(status: os.stat_result) -> Stamp:

@@ -9,7 +9,7 @@ from litrank.base.errors import abridged
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import Manifest, read_manifest
 from litrank.ingesting.corpus.columns import read_columns
-from litrank.ingesting.corpus.keys import Flags, Numbers, contains, distinct, ends_of_runs, hash64
+from litrank.ingesting.corpus.keys import Flags, Numbers, contains, distinct, ends_of_runs, joined
 from litrank.ingesting.corpus.records import CorpusReader
 from litrank.ingesting.corpus.resolve import Plan, resolve
 from litrank.ingesting.corpus.selection import affected_rows
@@ -94,11 +94,14 @@ def _compare(
         return _papers(after), 0, 0
     stays, was_there = _is_in(before, after), _is_in(after, before)
     lost, gained = _unknown(before, stays, after), _unknown(after, was_there, before)
-    # An edited row of a user's corpus has a new key, but its own id shows that it is not new.
-    edited = 0
-    if len(lost) and len(gained):
-        lost_ids, gained_ids = (_own_ids(workspace, files, plan) for plan in (lost, gained))
-        edited = int(contains(distinct(lost_ids), distinct(gained_ids)).sum())
+    # An edited row of a user's corpus has a new key, but its id, title or text is not new.
+    is_edited = np.zeros(len(gained), bool)
+    for name in ("own_id", "title", "text") if len(lost) and len(gained) else ():
+        lost_marks, gained_marks = (
+            _column(workspace, files, plan, name) for plan in (lost, gained)
+        )
+        is_edited |= contains(distinct(lost_marks), gained_marks)
+    edited = min(len(lost), int(is_edited.sum()))
     replaced = len(distinct(before["paper"][~stays])) - len(lost) + edited
     return len(gained) - edited, replaced, len(lost) - edited
 
@@ -109,16 +112,13 @@ def _unknown(plan: Plan, is_in_other: Flags, other: Plan) -> Plan:
     return plan[ends_of_runs(plan["paper"]) & ~contains(known, plan["paper"])]
 
 
-def _own_ids(workspace: Workspace, files: Sequence[Manifest], plan: Plan) -> Numbers:
-    """A key for the path and own id of each record from a user's corpus."""
-    keys = []
+def _column(workspace: Workspace, files: Sequence[Manifest], plan: Plan, name: str) -> Numbers:
+    """A column of the catalog for these records, in order of file."""
     plan = plan[np.argsort(plan["file"], kind="stable")]
-    for records in np.split(plan, np.flatnonzero(ends_of_runs(plan["file"]))[:-1] + 1):
-        file = files[records["file"][0]]
-        if file.source.kind == "own":
-            [own_ids] = read_columns(workspace, file.name, "own_id")
-            keys.append(own_ids[records["row"]] ^ hash64(file.source.path))
-    return distinct(*keys)
+    return joined(
+        read_columns(workspace, files[records["file"][0]].name, name)[0][records["row"]]
+        for records in np.split(plan, np.flatnonzero(ends_of_runs(plan["file"]))[:-1] + 1)
+    )
 
 
 def _is_in(plan: Plan, other: Plan) -> Flags:

@@ -15,20 +15,27 @@ from litrank.ingesting.corpus.catalog import damaged
 from litrank.ingesting.corpus.keys import Numbers
 
 IDS = ("pmid", "pmcid", "doi", "private")
+HINTS = ("title_and_year", "id_and_start", "id_and_end")
+"""Keys that a user's record may share with another record of its paper."""
 
 _ROW_COLUMNS = {
     "pmid": "<i8",
     "pmcid": "<i8",
     "doi": "<i8",
-    # The key of a record that has none of those ids, or of one abstract in a meeting's book.
+    # The key of a record that has none of those ids, of one abstract in a meeting's book, or of
+    # a user's row with just this wording.
     "private": "<i8",
     "version": "<i2",
     "part": "<i4",
     "size": "<i4",  # Bytes of JSON. Zero marks a deletion.
-    # These three serve to recognise a user's corpus, and are hashes:
+    "title_and_year": "<i8",  # Zero unless the title is particular.
+    # Only a user's corpus has the rest, which serve to recognise a row after an edit.
     "own_id": "<i8",
-    "title": "<u4",  # or the start of the text. Zero where it is not unique in the file.
-    "line": "<u4",
+    "title": "<u4",
+    "text": "<u4",
+    "id_and_start": "<i8",
+    "id_and_end": "<i8",
+    "parts": "<i2",  # A bit for each part that the record has.
 }
 _OTHER_COLUMNS = {
     "rows": "<i8",  # Their number, which a column of zeros does not show.

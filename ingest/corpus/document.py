@@ -77,6 +77,17 @@ class Document(msgspec.Struct, gc=False):
         return self.pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/{self.pmcid}/"
 
 
+class ExportRecord(Document, gc=False):
+    export: str = ""
+    """The name of its source in `exports.toml`, or nothing for a row of the user's own table."""
+
+
+class OwnRecord(ExportRecord, gc=False):
+    """A stored record of an export or a table, which counts for less than NLM's."""
+
+    file: str = ""
+
+
 def blocks_of(document: Document, field: str) -> Sequence[str]:
     return (document.title,) if field == "title" else getattr(document, field)
 

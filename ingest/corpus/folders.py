@@ -13,6 +13,8 @@ from litrank.base.files import READ_ERRORS, open_input
 from litrank.base.tables import ending
 from litrank.base.workspace import Workspace, looks_like_workspace
 
+COPIES = "copy or copies of what is or was here already"
+
 _PROVENANCE = ".provenance.json"
 _COMPANIONS = (".md5", _PROVENANCE)
 _TABLES = (".csv", ".tsv")

@@ -5,8 +5,7 @@ those. Zero stands for no id.
 """
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -37,14 +36,6 @@ def pmcid_of(key: int) -> str:
 
 def doi_key(doi: str | None) -> int:
     return hash64(f"doi:{doi.lower()}") if doi else 0
-
-
-def is_pmid_key(keys: Numbers) -> Flags:
-    return (keys > 0) & (keys < PMID_LIMIT)
-
-
-def is_pmcid_key(keys: Numbers) -> Flags:
-    return (keys >= PMID_LIMIT) & (keys < LEAST_HASH)
 
 
 def joined(parts: Iterable[Numbers]) -> Numbers:
@@ -122,20 +113,3 @@ def looked_up(wanted: Numbers, *tables: tuple[Numbers, Numbers]) -> Numbers:
             places = order[keys[order].searchsorted(wanted[rows], "right") - 1]
             found[rows] = np.where(keys[places] == wanted[rows], values[places], 0)
     return found
-
-
-class Holders:
-    """Which of several arrays hold a key."""
-
-    def __init__(self, arrays: Sequence[Numbers]) -> None:
-        keys = joined(arrays).astype(np.int64)
-        order = keys.argsort()
-        self._keys = keys[order]
-        self._holders = np.repeat(np.arange(len(arrays)), list(map(len, arrays)))[order]
-
-    def shared_with(self, keys: Numbers) -> Counter[int]:
-        """How many of these keys each array holds, by its place. Those with none are left out."""
-        keys = keys[contains(self._keys, keys)]
-        starts, ends = self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
-        runs = (self._holders[start:end] for start, end in zip(starts, ends, strict=True))
-        return Counter(joined(runs).tolist())

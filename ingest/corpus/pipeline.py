@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from litrank.base.checksums import checked_md5
 from litrank.base.errors import DataError, collecting_notices, notice
@@ -16,11 +17,9 @@ from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.batches import still_skipped
 from litrank.ingesting.corpus.catalog import Manifest, Source, new_name
 from litrank.ingesting.corpus.columns import IDS, read_columns
-from litrank.ingesting.corpus.folders import PassedOver
-from litrank.ingesting.corpus.inputs import Inputs
+from litrank.ingesting.corpus.file_changes import Answer, Inputs
 from litrank.ingesting.corpus.keys import first_given
 from litrank.ingesting.corpus.releases import of_another_baseline, report_gaps_and_years
-from litrank.ingesting.corpus.settling import settle
 from litrank.ingesting.corpus.survey import Survey
 from litrank.ingesting.corpus.writing import write_corpus_file
 from litrank.ingesting.readers.own_corpus import CorpusLayout
@@ -34,7 +33,7 @@ Job = tuple[int, Callable[[], Sequence[Outcome]]]
 
 _KEPT_OPTIONS = (
     " (it keeps the options that it was first read with: name the file to add to them, "
-    "or `litrank remove` it to drop them)"
+    "or give `keep=True` if it now holds other papers)"
 )
 _SMALL_BYTES = 2_000_000
 _MOST_LINES = 20
@@ -43,27 +42,32 @@ _XML_RATIO, _GZIP_RATIO = 0.1, 0.35
 
 
 def ingest_paths(
-    workspace: Workspace, paths: Sequence[Path], layout: CorpusLayout, workers: Workers
+    workspace: Workspace,
+    paths: Sequence[Path],
+    layout: CorpusLayout,
+    workers: Workers,
+    answer: Answer = None,
 ) -> list[Manifest]:
     """Ingest what is new or changed. A bad file fails the run only after the others are done."""
-    inputs, passed_over = Inputs(workspace), PassedOver()
+    inputs = Inputs(workspace, answer)
     with collecting_notices(quiet=True) as notices:
-        written = settle(inputs, inputs.unsettled, passed_over)  # Left by a run that was stopped.
-        survey = Survey(inputs, layout, passed_over)
-        survey.visit(paths, workers)
+        survey = Survey(inputs, layout)
+        survey.visit(paths)
         outcomes = run_jobs(_jobs(inputs, survey, layout), workers)
         manifests = [outcome for outcome in outcomes if isinstance(outcome, Manifest)]
-        written += settle(inputs, manifests, passed_over)
+        written = inputs.resumed + inputs.settle(manifests)
+    held = list(inputs.held.values())
     for line in _first_lines(notices, "notes"):
         notice(line)
-    passed_over.report()
+    inputs.passed_over.report()
     if written:
         if any(manifest.source.nlm_number for manifest in written):
-            report_gaps_and_years(manifest.source for manifest in inputs.manifests())
-        listing = list_skipped(workspace, inputs.manifests())
+            report_gaps_and_years(manifest.source for manifest in held)
+        listing = list_skipped(workspace, held)
         if skipped := sum(len(manifest.skipped) for manifest in written):
             notice(f"skipped {skipped:,} malformed article(s), listed in {listing}")
-    if failures := survey.failures + [line for line in outcomes if isinstance(line, str)]:
+    unread = [line for line in outcomes if isinstance(line, str)]
+    if failures := survey.failures + unread + inputs.questions:
         raise DataError("\n".join(_first_lines(sorted(failures), "files")))
     return written
 
@@ -107,16 +111,32 @@ def _expected_size(source: Source) -> float:
 
 def _jobs(inputs: Inputs, survey: Survey, given: CorpusLayout) -> list[Job]:
     workspace, batches = inputs.workspace, survey.batcher.batches
-    refused, cause = of_another_baseline((m.source for m in inputs.manifests()), survey.sources)
+    held, sources = (file.source for file in inputs.held.values()), list(survey.sources.values())
+    refused, cause = of_another_baseline(held, sources)
     survey.failures += [cause] if refused else []
-    sources = [source for source in survey.sources if source not in refused]
-    needed = sum(map(_expected_size, sources)) + _XML_RATIO * sum(batch.size for batch in batches)
+    needed = _XML_RATIO * sum(batch.size for batch in batches)
+    jobs: list[Job] = []
+    for source in sources:
+        if source not in refused:
+            twins = _possible_twins(inputs, survey.by_size.get(source.size, []), source)
+            needed += 0 if twins else _expected_size(source)
+            jobs.append((source.size, partial(_ingest_file, workspace, given, source, twins)))
     workspace.require_space(needed)
-    ingest_file = partial(_ingest_file, workspace, given)
-    jobs: list[Job] = [(source.size, partial(ingest_file, source)) for source in sources]
     for arrival, batch in enumerate(batches, survey.arrival + 1):
         jobs.append((batch.size, partial(batch.ingest, workspace, arrival)))
     return jobs
+
+
+def _possible_twins(inputs: Inputs, alike: Sequence[Manifest], source: Source) -> list[Manifest]:
+    """The inputs that spare the reading of a file, if it turns out to have their bytes."""
+    held = inputs.at(source.path)
+    return [
+        file
+        for file in ([held] if held else alike)
+        if (file.source.size, file.source.release, file.source.layout)
+        == (source.size, source.release, source.layout)
+        and not (file.outdated or source.path in inputs.wanted)
+    ]
 
 
 def _run(task: Callable[[], Sequence[Outcome]]) -> tuple[Sequence[Outcome], list[str]]:
@@ -125,10 +145,14 @@ def _run(task: Callable[[], Sequence[Outcome]]) -> tuple[Sequence[Outcome], list
         return task(), notices
 
 
-def _ingest_file(workspace: Workspace, given: CorpusLayout, source: Source) -> list[Outcome]:
+def _ingest_file(
+    workspace: Workspace, given: CorpusLayout, source: Source, twins: Sequence[Manifest]
+) -> list[Outcome]:
     path = Path(source.path)
     try:
         md5 = checked_md5(path)
+        if same := [twin for twin in twins if twin.md5 == md5]:
+            return [replace(same[0], source=source)]
         name = new_name(workspace, source, md5)
         manifest = write_corpus_file(workspace, name, source, md5, read_records(path, source))
     except BAD_INPUT as error:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from itertools import groupby
 from operator import itemgetter
@@ -19,7 +20,7 @@ from litrank.base.workers import THREADS
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import ENDING, damaged, read_manifest
 from litrank.ingesting.corpus.columns import read_columns
-from litrank.ingesting.corpus.document import Deletion, Document, Skipped
+from litrank.ingesting.corpus.document import Deletion, Document, OwnRecord, Skipped
 from litrank.ingesting.corpus.keys import Numbers
 
 Record = Document | Deletion | Skipped
@@ -30,10 +31,6 @@ _OPEN_MEMBERS = 64
 _LEAST_ROWS_A_THREAD = 8
 _ROOM = 40_000
 """Enough bytes for a usual member, so that its buffer need not grow while it is decompressed."""
-
-
-class OwnDocument(Document, gc=False):
-    """A record from an export or a user's corpus, which counts for less than NLM's."""
 
 
 class _File(NamedTuple):
@@ -47,8 +44,15 @@ class _Member(NamedTuple):
     lines: list[bytes]
 
 
-_DECODE, _DECODE_OWN = (msgspec.json.Decoder(kind).decode for kind in (Document, OwnDocument))
+_DECODE = msgspec.json.Decoder(Document).decode
+_DECODE_OWN = msgspec.json.Decoder(OwnRecord).decode
 _NO_MEMBER = _Member(0, [])
+
+
+def _decode_own(name: str, line: bytes) -> Document:
+    record = _DECODE_OWN(line)
+    record.file = name
+    return record
 
 
 class CorpusReader:
@@ -99,7 +103,9 @@ class CorpusReader:
         if name not in self._files:
             rows, offsets = read_columns(self._workspace, name, "member_row", "member_offset")
             is_own = read_manifest(self._workspace, name).source.kind == "own"
-            self._files[name] = _File(rows, offsets, _DECODE_OWN if is_own else _DECODE)
+            self._files[name] = _File(
+                rows, offsets, partial(_decode_own, name) if is_own else _DECODE
+            )
         rows, offsets, _ = self._files[name]
         member = bisect_right(rows.data, row) - 1
         start, end = offsets[member : member + 2].tolist()

@@ -7,18 +7,16 @@ from pathlib import Path
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.batches import file_paths, file_table, without_files
-from litrank.ingesting.corpus.catalog import ENDING, Manifest
-from litrank.ingesting.corpus.folders import PassedOver, full_path
-from litrank.ingesting.corpus.inputs import Inputs
+from litrank.ingesting.corpus.catalog import ENDING, Manifest, current_manifests
+from litrank.ingesting.corpus.file_changes import Inputs
+from litrank.ingesting.corpus.folders import full_path
 from litrank.ingesting.corpus.keys import hash64
 from litrank.ingesting.corpus.pipeline import list_skipped
-from litrank.ingesting.corpus.settling import settle
 
 
 def remove_inputs(workspace: Workspace, given: Sequence[Path]) -> None:
     """Each is a file, a folder, or a name that `info` lists. Nothing goes unless all are found."""
     inputs = Inputs(workspace)
-    settle(inputs, inputs.unsettled, PassedOver())
     whole: dict[str, Manifest] = {}
     loose: dict[str, set[int]] = {}
     for path in given:
@@ -29,15 +27,13 @@ def remove_inputs(workspace: Workspace, given: Sequence[Path]) -> None:
         for name, keys in parts.items():
             loose.setdefault(name, set()).update(keys)
 
+    for batch in list(inputs.held.values()):
+        if batch.name in loose and batch.name not in whole:
+            without_files(workspace, batch, loose[batch.name])
+            inputs.retire(batch)
     for file in whole.values():
         inputs.retire(file)
-    for batch in inputs.manifests():
-        if batch.name in loose:
-            if rest := without_files(workspace, batch, loose[batch.name]):
-                settle(inputs, [rest], PassedOver())
-            else:
-                inputs.retire(batch)
-    list_skipped(workspace, inputs.manifests())
+    list_skipped(workspace, current_manifests(workspace))
     gone = [file.source.path for file in whole.values()]
     gone += [f"{len(set().union(*loose.values())):,} loose PMC file(s)"] if loose else []
     notice(f"removed {abridged(gone)}; a file that is given to `litrank index` again comes back")
@@ -45,14 +41,11 @@ def remove_inputs(workspace: Workspace, given: Sequence[Path]) -> None:
 
 def _files(inputs: Inputs, given: Path) -> list[Manifest]:
     """The input with this corpus file or this path, or those that lie in this folder."""
-    if named := inputs.named(given.name.removesuffix(ENDING)):
+    if named := inputs.held.get(given.name.removesuffix(ENDING)):
         return [named]
     path = str(full_path(given))
-    held = inputs.manifests()
-    at_path = [file for file in held if file.source.path == path]
-    if original := inputs.original_of(path):
-        at_path.append(original)
-    if at_path:
+    held = inputs.held.values()
+    if at_path := [file for file in held if path == file.source.path or path in file.copies]:
         return _only(given, at_path)
     return [file for file in held if _is_in(file.source.path, path)]
 
@@ -61,7 +54,7 @@ def _by_file_name(inputs: Inputs, given: Path) -> list[Manifest]:
     """`info` may still list an input under the name that it was read by."""
     if found := [
         file
-        for file in inputs.manifests()
+        for file in inputs.held.values()
         if str(given) in (file.source.file_name, Path(file.source.first_path).name)
     ]:
         return _only(given, found)
@@ -72,7 +65,7 @@ def _loose_files(inputs: Inputs, given: Path) -> dict[str, set[int]]:
     """For each batch, the keys of its files that have this path or lie in this folder."""
     path, found = str(full_path(given)), {}
     key = hash64(path)
-    for batch in inputs.manifests():
+    for batch in inputs.held.values():
         if batch.source.kind == "articles":
             keys = file_table(inputs.workspace, batch.name)[:, 0].tolist()
             files = zip(keys, file_paths(inputs.workspace, batch.name), strict=True)

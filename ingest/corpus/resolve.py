@@ -5,27 +5,22 @@ PubMed passes through here at once, so each large array is let go as soon as it 
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.base import dates
 from litrank.ingesting.corpus.columns import IDS
-from litrank.ingesting.corpus.document import PMID_LIMIT, Document
 from litrank.ingesting.corpus.keys import (
-    LEAST_HASH,
     Numbers,
     contains,
     distinct,
     ends_of_runs,
     first_given,
     joined,
-    pmcid_of,
+    looked_up,
 )
-from litrank.ingesting.corpus.papers import Ids, PubMed, find_papers
-from litrank.ingesting.corpus.records import OwnDocument
+from litrank.ingesting.corpus.papers import Ids, Rows, join_by_hints, papers_by_id
 from litrank.ingesting.corpus.selection import FileRows, Records
 
 PLAN = np.dtype([("paper", "i8"), ("file", "i4"), ("row", "i4"), ("size", "i4")])
@@ -52,13 +47,14 @@ def resolve(
     citations = records("pubmed")
     pmids = citations.column("pmid")
     rows, deleted = _surviving(citations, pmids)
-    pubmed = PubMed(citations, pmids[rows], deleted)
+    living = pmids[rows]
     del pmids
-    others, ranks, at_odds = _other_records(records("package", "articles"), records("own"), pubmed)
+    texts, own = records("package", "articles"), records("own")
+    others, ranks, at_odds = _other_records(texts, own, citations, living, deleted)
 
     # Each record moves up to the first of its paper, so that files are still read in order.
-    leaders = _leaders(others["paper"], pubmed.living, rows, len(citations))
-    del pubmed
+    leaders = _leaders(others["paper"], living, rows, len(citations))
+    del living
     order = np.lexsort((ranks, leaders))
     others = others[order]
     rows.sort()
@@ -71,32 +67,6 @@ def resolve(
     is_citation[places] = False
     _fill(plan, np.arange(len(plan), dtype=np.int32)[is_citation], citations, rows)
     return Resolution(plan, at_odds)
-
-
-def merge(paper: int, records: Sequence[Document]) -> Document:
-    """One document from a paper's records. Each part comes from the first record that has it."""
-    first = records[0]
-    if len(records) > 1:
-        parts: dict[str, Any] = {
-            name: next((part for record in records if (part := getattr(record, name))), default)
-            for name, default in msgspec.structs.asdict(first).items()
-        }
-        parts["date"] = _date(records)
-        first = Document(**parts)
-    if paper < PMID_LIMIT:
-        first.id = first.pmid = str(paper)
-    elif paper < LEAST_HASH:  # Any PMID that this full text gave is another paper's.
-        first.id, first.pmid = pmcid_of(paper), None
-    return first
-
-
-def _date(records: Sequence[Document]) -> str | None:
-    """The earliest of NLM's dates. Without one, the latest of the others.
-
-    Exports often fill in January 1 for a year, which must not carry a paper past a cut-off.
-    """
-    from_nlm = (record.date for record in records if not isinstance(record, OwnDocument))
-    return dates.earliest(from_nlm) or max(record.date or "" for record in records) or None
 
 
 def _surviving(records: Records, keys: Numbers) -> tuple[Numbers, Numbers]:
@@ -126,27 +96,38 @@ def _surviving_texts(texts: Records) -> Numbers:
     return np.flatnonzero(contains(np.sort(copies[last_rows]), copies))
 
 
-def _other_records(texts: Records, own: Records, pubmed: PubMed) -> tuple[Plan, Numbers, Plan]:
+def _other_records(
+    texts: Records, own: Records, citations: Records, living: Numbers, deleted: Numbers
+) -> tuple[Plan, Numbers, Plan]:
     """The records beside PubMed's, the rank of each within its paper, and those at odds."""
     text_rows = _surviving_texts(texts)
-    own_rows = np.flatnonzero(first_given(*map(own.column, IDS)))
-    pmid, pmcid, doi, private = (
-        joined([texts.column(name)[text_rows], own.column(name)[own_rows]]) for name in IDS
+    own_rows = np.flatnonzero(own.column("private"))
+    pmid, pmcid, doi, private, title = (
+        joined([texts.column(name, text_rows), own.column(name, own_rows)])
+        for name in (*IDS, "title")
     )
-    # An abstract in a meeting's book has a private key, and its other ids are the book's.
-    pmcid[private != 0] = pmid[private != 0] = doi[private != 0] = 0
     is_own = np.arange(len(pmid)) >= len(text_rows)
-    papers, at_odds = find_papers(Ids(pmid, pmcid, doi, private, is_own), pubmed)
+    # An abstract in a meeting's book has a private key, and its other ids are the book's.
+    is_part = (private != 0) & ~is_own
+    pmcid[is_part] = pmid[is_part] = doi[is_part] = 0
+    # A DOI alone makes one paper of the rows that spell their title in the same way.
+    ids = Ids(pmid, pmcid, first_given((doi ^ title) * (doi != 0), private), is_own)
+    papers, at_odds = papers_by_id(ids, citations, living)
+    kept = ~contains(deleted, papers)
+    tables = (
+        Rows(records, rows[kept[side]], papers[side & kept])
+        for records, rows, side in ((texts, text_rows, ~is_own), (own, own_rows, is_own))
+    )
+    papers = first_given(looked_up(papers, join_by_hints(citations, living, *tables)), papers)
 
     # Full texts rank by their keys, and then come the user's records, the latest first.
     ranks = first_given(pmcid, doi, private) - np.iinfo(np.int64).max
     ranks[is_own] = np.arange(len(own_rows), 0, -1)
-    del pmid, pmcid, doi, private
+    del ids, pmid, pmcid, doi, private
     plan = np.empty(len(papers), PLAN)
     _fill(plan, np.flatnonzero(~is_own), texts, text_rows)
     _fill(plan, np.flatnonzero(is_own), own, own_rows)
     plan["paper"] = papers
-    kept = ~contains(pubmed.deleted, papers)
     return plan[kept], ranks[kept], plan[at_odds & kept]
 
 

@@ -7,10 +7,13 @@ import numpy as np
 
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import Manifest
-from litrank.ingesting.corpus.columns import IDS, TYPES, read_columns
+from litrank.ingesting.corpus.columns import HINTS, IDS, TYPES, read_columns
+from litrank.ingesting.corpus.document import Document
 from litrank.ingesting.corpus.keys import Numbers, contains, distinct, finder, joined
+from litrank.ingesting.corpus.records import CorpusReader
 
-_KEPT_COLUMNS = (*IDS, "version", "part", "size")
+_KEPT_COLUMNS = (*IDS, *HINTS, "title", "version", "part", "size")
+_NLM_KEYS = ("pmid", "pmcid", "doi", "title_and_year")
 _MOST_KEPT_ROWS = 2_000_000
 
 
@@ -46,19 +49,32 @@ class Records:
     def __len__(self) -> int:
         return int(self._starts[-1])
 
-    def column(self, name: str) -> Numbers:
-        """It is read anew each time, as a column of all PubMed takes 320 MB."""
+    def column(self, name: str, rows: Numbers | None = None) -> Numbers:
+        """All of it, or sorted rows. It is read anew each time, as all PubMed's takes 320 MB."""
+        if rows is not None:
+            return joined(file.columns(name)[0][some] for _, _, file, some in self.places(rows))
         whole = np.empty(len(self), TYPES[name])
         for start, (part,) in zip(self._starts, self.by_file(name), strict=False):
             whole[start : start + len(part)] = part
         return whole
+
+    def find(self, name: str, keys: Numbers) -> Numbers:
+        """The rows that have one of the sorted keys in this column."""
+        find, parts = finder(keys), zip(self._starts, self.by_file(name), strict=False)
+        return joined(start + find(part) for start, (part,) in parts)
+
+    def read(self, rows: Numbers) -> Iterator[Document]:
+        for _, _, file, some in self.places(rows):
+            read = CorpusReader(file.workspace).read
+            for row in (some if file.rows is None else file.rows[some]).tolist():
+                yield read(file.manifest.name, row)
 
     def by_file(self, *names: str) -> Iterator[list[Numbers]]:
         return (file.columns(*names) for _, file in self._files)
 
     def places(self, chosen: Numbers) -> Iterator[tuple[slice, int, FileRows, Numbers]]:
         """For each file: its stretch of the sorted positions, its number, and its own positions."""
-        cuts = chosen.searchsorted(self._starts.astype(chosen.dtype))
+        cuts = chosen.searchsorted(self._starts.astype(np.promote_types(chosen.dtype, np.int32)))
         for at, (number, file) in enumerate(self._files):
             if cuts[at] < cuts[at + 1]:
                 stretch = slice(cuts[at], cuts[at + 1])
@@ -68,20 +84,21 @@ class Records:
 def affected_rows(
     workspace: Workspace, changed: Sequence[Manifest], unchanged: Sequence[Manifest]
 ) -> dict[str, FileRows]:
-    """All of the changed files, and the rows of the others that any chain of ids ties to them."""
+    """All of the changed files, and the rows of the others that any chain of keys ties to them."""
     selected = {file.name: FileRows(workspace, file) for file in changed}
     if not unchanged:
         return selected
     # PubMed records are tied to each other by their PMIDs alone.
-    may_link = any(file.linked and file.source.kind != "pubmed" for file in (*changed, *unchanged))
-    names = IDS if may_link else ("pmid", "private")
+    others = [file for file in (*changed, *unchanged) if file.source.kind != "pubmed"]
+    names: tuple[str, ...] = IDS if any(file.linked for file in others) else ("pmid", "private")
+    names += HINTS if any(file.source.kind == "own" for file in others) else ()
     tables = (read_columns(workspace, file.name, *names) for file in changed)
     seen = frontier = distinct(*(column[column != 0] for table in tables for column in table))
     found: dict[str, list[Numbers]] = {}
     while len(frontier):
         find, reached = finder(frontier), []
         for file in unchanged:
-            used = [name for name in names if name != "private" or file.source.kind != "pubmed"]
+            used = [name for name in names if name in _NLM_KEYS or file.source.kind != "pubmed"]
             table = read_columns(workspace, file.name, *used)
             if len(rows := joined(map(find, table))):
                 found.setdefault(file.name, []).append(rows.astype(np.int32))

@@ -10,7 +10,7 @@ import msgspec
 
 from litrank.base.errors import DataError
 from litrank.base.fields import KINDS
-from litrank.ingesting.corpus.document import Document, parse_pmid
+from litrank.ingesting.corpus.document import Document, ExportRecord, parse_pmid
 from litrank.ingesting.readers import corpus_values as read
 from litrank.ingesting.readers.corpus_columns import Columns
 from litrank.ingesting.readers.corpus_dates import DateReader
@@ -39,6 +39,7 @@ def document_maker(columns: Columns, width: int, dates: DateReader, odd: dict[st
     `width` is the number of headings. The first PMID and date that cannot be read go in `odd`.
     """
     is_export = columns.export.is_known
+    new_document = partial(ExportRecord, export=columns.export.name) if is_export else Document
     ids, titles, texts, types = map(columns.of, ("id", "title", "text", "types"))
     date_places = [] if is_export else columns.of("date", "year")
     readers = [
@@ -57,7 +58,7 @@ def document_maker(columns: Columns, width: int, dates: DateReader, odd: dict[st
         abstract = [block for at in texts for block in read.blocks(values[at])]
         if is_export:
             date = dates.of_export(columns, values, odd)
-        document = Document(own_id, date, None, title, abstract)
+        document = new_document(own_id, date, None, title, abstract)
         if columns.ids_are_pmids:
             document.pmid = parse_pmid(own_id) or read.pmid(own_id) or _refuse_pmid(own_id)
         for place, name, convert in readers:

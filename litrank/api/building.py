@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from litrank.api import late
 from litrank.base.declaring import WorkspaceOption, command
+from litrank.base.errors import UsageError
 from litrank.base.options import Option, PathLike, Paths, as_paths, one_or_more
 from litrank.base.resources import Resources
 from litrank.base.workspace import Workspace
@@ -39,6 +40,21 @@ class Columns:
     pmids: Annotated[bool, Option("Your corpus's ids are PMIDs.")] = False
 
 
+@dataclass(frozen=True)
+class Changed:
+    """The answers to the one question that a build may ask."""
+
+    replace: Annotated[bool, Option("If a changed file lacks papers that it had, drop them.")] = (
+        False
+    )
+    keep: Annotated[bool, Option("If a changed file lacks papers that it had, keep them.")] = False
+
+    def answer(self) -> Literal["replace", "keep"] | None:
+        if self.replace and self.keep:
+            raise UsageError("give `replace=True` or `keep=True`, not both")
+        return "replace" if self.replace else "keep" if self.keep else None
+
+
 @command
 def ingest(
     paths: Annotated[Paths, _PATHS],
@@ -46,12 +62,14 @@ def ingest(
     workspace: WorkspaceOption = None,
     resources: Resources,
     columns: Columns,
+    changed: Changed,
 ) -> int:
     """Read files or folders into the corpus, without indexing them.
 
     Returns the number of new records.
     """
-    return late.building.ingest(Workspace.at(workspace), as_paths(paths), resources, columns)
+    given = late.building.Given(as_paths(paths), columns, changed.answer())
+    return late.building.ingest(Workspace.at(workspace), given, resources)
 
 
 @command
@@ -62,13 +80,15 @@ def index(
     workspace: WorkspaceOption = None,
     resources: Resources,
     columns: Columns,
+    changed: Changed,
 ) -> int:
     """Read what is given, then bring the index up to date.
 
     Returns the number of documents in the index.
     """
     place = Workspace.at(workspace)
-    documents = late.building.index(place, as_paths(paths), resources, columns, rebuild)
+    given = late.building.Given(as_paths(paths), columns, changed.answer())
+    documents = late.building.index(place, given, resources, rebuild)
     if documents > _MANY_DOCUMENTS or place.vocabularies.exists():
         with closing(late.opened.Opened(place.root)) as opened:
             opened.prepare()

@@ -2,7 +2,9 @@
 
 import gzip
 import shutil
+import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from moments import spread, states_during
@@ -47,11 +49,100 @@ def test_a_corpus_under_another_name_replaces_itself(p, name, rows, end):
     assert stored() == 1
 
 
-def test_a_moved_corpus_with_another_paper_under_an_id_is_added_and_named(run, p):
-    p.unlink()
-    said = run("index", corpus("q.csv", [*ROWS[:2], "3,coumarin,other"])).err
-    assert "litrank remove p." in said
-    assert "1 added, 2 merged" in said
+def ten_papers(name, title="Teh use of drug", text="Teh results", more=""):
+    rows = [f"{n},2020,{title} d{n},{text} for d{n}{more and ',' + more}" for n in range(10)]
+    return corpus(name, rows, f"id,year,title,abstract{more and ',journal'}")
+
+
+@pytest.mark.parametrize(
+    "edit", [{"title": "The use of drug"}, {"text": "The results"}, {"more": "J"}]
+)
+@pytest.mark.parametrize(
+    ("name", "original"),
+    [
+        ("a.csv", None),
+        ("a.csv", "a_backup.csv"),
+        ("a_v2.csv", None),
+        ("a_v2.csv", "a_old.csv"),
+        ("a_v2.csv", "a.csv"),
+    ],
+)
+def test_an_edit_of_every_row_doubles_nothing(run, edit, name, original):
+    litrank.index(first := ten_papers("a.csv"))
+    first.rename(original) if original else first.unlink()
+    ten_papers(name, **edit)
+    said = run("index", ".").err
+    assert "0 added" in said
+    assert "0 removed" in said
+    assert litrank.index(".") == 10
+    assert litrank.count("the") == (0 if "more" in edit else 10)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a_v2.csv"])
+def test_a_table_of_texts_alone_is_known_after_an_edit_of_every_row(run, name):
+    rows = [f"{n},Teh drug d{n} was given to all patients for {n} years" for n in range(10)]
+    litrank.index(corpus("a.csv", rows, "id,text"))
+    assert litrank.index(corpus(name, [row.replace("Teh", "The") for row in rows], "id,text")) == 10
+    assert litrank.count("the drug") == 10
+
+
+def test_two_tables_of_filled_in_forms_stay_apart(run):
+    form = "The patient was admitted to the ward with {}, and went home again in good health"
+    for name in ("a", "b"):
+        rows = [f'{n},Discharge summary,"{form.format(name * n)}"' for n in range(1, 4)]
+        documents = litrank.index(corpus(f"{name}.csv", rows))
+    assert documents == 6
+
+
+def test_a_backup_that_turns_up_later_is_an_old_version(run):
+    litrank.index(ten_papers("a.csv"))
+    litrank.index(
+        corpus("a.csv", ["0,2020,Teh use of drug d0,x"], "id,year,title,abstract"), replace=True
+    )
+    ten_papers("backup.csv")
+    assert "passed over 1 copy" in run("index", ".").err
+    assert litrank.index("backup.csv") == 1
+    assert litrank.index("backup.csv", keep=True) == 11
+
+
+@pytest.mark.parametrize("name", ["search.csv", "narrower.csv"])
+@pytest.mark.parametrize(("answer", "documents"), [("--replace", 1), ("--keep", 10)])
+def test_a_narrower_search_gets_a_question(run, name, answer, documents):
+    rows = [f"{pmid},paper {pmid}" for pmid in range(1, 11)]
+    litrank.index(corpus("search.csv", rows, "pmid,title"))
+    Path("search.csv").unlink()
+    corpus(name, rows[:1], "pmid,title")
+    for command in ("index", "ingest"):
+        [line] = run(command, name, code=1).err.splitlines()
+        assert all(part in line for part in ("9 of the 10", "search.csv", "--replace", "--keep"))
+        assert (litrank.index(), stored()) == (10, 1)
+    assert "not both" in run("index", name, "--replace", "--keep", code=2).err
+    run("index", name, answer)
+    assert litrank.index(name) == documents
+    assert litrank.index(corpus(name, [rows[0], "11,more"], "pmid,title")) == documents + 1
+
+
+def test_a_file_that_lacks_the_abstracts_gets_a_question(run, p):
+    corpus(p, [row.rpartition(",")[0] for row in ROWS], "id,title")
+    assert "3 of the 3" in run("index", p, code=1).err
+    assert litrank.count("second") == 1
+
+
+def test_overlapping_exports_take_work_in_proportion(run, monkeypatch):
+    def tables_read(files):
+        def save(numbers):
+            for n in numbers:
+                rows = [f"{pmid},paper {pmid}" for pmid in (1, 2, 3, 4, n + 10)]
+                corpus(f"{files}/{n}.csv", rows, "pmid,title")
+            return litrank.index(str(files), workspace=f"workspace{files}")
+
+        save(range(files))
+        with monkeypatch.context() as patch:
+            patch.setattr(zipfile, "ZipFile", counted := Mock(wraps=zipfile.ZipFile))
+            assert save(range(files, 2 * files)) == 2 * files + 4
+        return counted.call_count
+
+    assert tables_read(40) < 4.5 * tables_read(10)
 
 
 def test_a_link_is_the_same_corpus(p):
@@ -60,7 +151,7 @@ def test_a_link_is_the_same_corpus(p):
     corpus(p, [*ROWS, "4,insulin,fourth"])
     assert litrank.index(["link.csv", p]) == 4
     corpus(p, ROWS[:2])
-    assert litrank.index("link.csv") == 2
+    assert litrank.index("link.csv", replace=True) == 2
     assert stored() == 1
 
 
@@ -71,13 +162,12 @@ def test_a_gzipped_copy_does_not_hold_back_edits(run):
     corpus("p.csv", [*ROWS, "4,insulin,fourth"])
     assert litrank.index(".") == 4
     corpus("p.csv", ["1,aspirin,changed", "2,enoxaparin,second", ROWS[2]])
-    assert "0 added, 0 merged, 3 replaced, 1 removed" in run("index", ".").err
+    assert "0 added, 0 merged, 3 replaced, 1 removed" in run("index", ".", "--replace").err
     assert litrank.count("changed|enoxaparin") == 2
-    assert litrank.index("p.csv.gz") == 5  # A copy that is named is wanted.
+    assert litrank.index("p.csv.gz") == 3
 
 
 def test_a_selection_saved_beside_a_corpus_takes_nothing_from_it(p):
-    p.unlink()
     assert litrank.index(corpus("selection.csv", ROWS[:2])) == 3
 
 
@@ -101,21 +191,21 @@ def test_options_follow_their_corpus_and_naming_it_adds_to_them(run):
     assert litrank.index(corpus("q.csv.gz", [*ROWS, "4,a,fourth"], "id,title,note", "\r\n")) == 4
     assert litrank.count("second|fourth") == 2
     # Other papers under that name are not read with its options.
-    assert litrank.index(corpus("q.csv.gz", ["1,quagga,x", "2,okapi,y"])) == 6
+    assert litrank.index(corpus("q.csv.gz", ["1,quagga,x", "2,okapi,y"]), keep=True) == 6
 
 
-def test_other_papers_under_a_used_name_are_added(run, p):
+def test_other_papers_under_a_used_name_can_be_added(run, p):
     write_pubmed(Path("efetch.xml"), *(article(pmid, "old") for pmid in (11, 12, 13)))
     corpus("search.csv", ["21,a", "22,b", "23,c"], "pmid,title")
     assert litrank.index(".") == 9
     write_pubmed(Path("efetch.xml"), article(13, "new"), article(14, "new"))
     corpus("search.csv", ["22,b", "23,c", "24,d"], "pmid,title")
     corpus(p, ["1,quagga,x", "2,okapi,y", "3,dugong,z"])
-    said = run("index", ".").err
-    assert said.count("added beside the records that were read from this name before") == 3
+    assert run("index", ".", code=1).err.count("--keep") == 3
+    run("index", ".", "--keep")
     assert (litrank.info()["documents"], litrank.count("new")) == (14, 2)
-    assert "several inputs" in run("remove", p, code=1).err
-    [older] = [word.strip("`") for word in said.split() if word.startswith("p.")]
+    said = run("remove", p, code=1).err
+    older, _ = [word for word in said.split() if word.startswith("p.")][-2:]
     assert litrank.remove(older) == 11
     assert litrank.count("quagga|aspirin") == 1
 
@@ -125,8 +215,8 @@ def test_a_file_can_return_to_an_earlier_name_and_state(p):
     litrank.index(corpus("p.csv.gz"))
     Path("p.csv.gz").unlink()
     assert litrank.index(corpus(p)) == 3
-    assert litrank.index(corpus(p, ["1,quagga,x"])) == 4
-    assert litrank.index(corpus(p)) == 4
+    assert litrank.index(corpus(p, ["1,quagga,x"]), replace=True) == 1
+    assert litrank.index(corpus(p), replace=True) == 3
 
 
 def test_the_workspace_and_results_are_not_read(run, p):
@@ -177,7 +267,7 @@ def test_the_users_files_in_a_workspace_survive(run):
     Path("mine/cache").mkdir(exist_ok=True)
     Path("mine/cache/a.txt").write_text("mine")
     corpus("in/p.csv", ROWS[:2])
-    run("index", "in", "-w", "mine")
+    run("index", "in", "-w", "mine", "--replace")
     run("count", "aspirin", "-w", "mine")
     assert {Path("mine", name).read_text() for name in [*names, "cache/a.txt"]} == {"mine"}
     Path("other/cache").mkdir(parents=True)
@@ -225,13 +315,18 @@ def test_remove_takes_a_file_a_folder_or_a_name(run, p):
     assert litrank.index(".") == 7
 
 
-def test_a_kill_while_inputs_replace_each_other_loses_nothing(p, tmp_path):
-    litrank.index([corpus("moved.csv", ["1,okapi,x"]), corpus("reused.csv", ["1,dugong,x"])])
+@pytest.mark.parametrize(("answer", "documents", "files"), [("replace", 4, 3), ("keep", 6, 5)])
+def test_a_kill_while_inputs_replace_each_other_loses_nothing(
+    p, tmp_path, answer, documents, files
+):
+    def index(**options):
+        return litrank.index(paths, **{answer: True}, **options)
+
+    litrank.index([corpus("moved.csv", ["1,okapi,x"]), corpus("reused.csv", ["1,dugong,y"])])
     corpus(p, ROWS[1:])
     Path("moved.csv").unlink()
-    files = [p, corpus("moved.csv.gz", ["1,okapi,x"]), corpus("reused.csv", ["1,quagga,x"])]
-    folder = tmp_path / "states"
-    for state in spread(states_during(lambda: litrank.index(files), "workspace", folder)):
-        assert litrank.count("okapi|dugong|heparin", workspace=state) == 3
-        assert litrank.index(files, workspace=state) == 5
-        assert len(list(state.glob("corpus/*"))) == 4
+    paths = [p, corpus("moved.csv.gz", ["1,okapi,x"]), corpus("reused.csv", ["1,quagga,z"])]
+    for state in spread(states_during(index, "workspace", tmp_path / "states")):
+        assert litrank.count("okapi|dugong|heparin", workspace=state) in (2, 3)
+        assert index(workspace=state) == documents
+        assert len(list(state.glob("corpus/*"))) == files

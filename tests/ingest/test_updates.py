@@ -116,7 +116,7 @@ def test_a_publishers_file_joins_by_its_doi(tmp_path, order):
 
     doi = '<ELocationID EIdType="doi">10.1/A</ELocationID>'
     files = [
-        write_pubmed(tmp_path / "a.xml", article(1, "paper", inside=doi)),
+        write_pubmed(tmp_path / "a.xml", article(1, "The full text.", inside=doi)),
         write_package(
             tmp_path / "b.tar.gz", {f"{n}.xml": publishers("m1", f"10.1/{n}") for n in "abc"}
         ),

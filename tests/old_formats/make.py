@@ -1,6 +1,6 @@
-"""Makes workspace.tar.gz from synthetic inputs. Run it with the Python of litrank 0.1.0.
+"""Makes format_N.tar.gz from synthetic inputs. Run it with the Python of the release that wrote N.
 
-The argument is an empty folder, whose path the workspace will hold: the tests expect /srv/data.
+The argument is an empty folder, whose path the workspaces will hold.
 """
 
 import json
@@ -10,7 +10,7 @@ import tarfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent))
+sys.path.append(str(HERE.parent / "support"))
 
 from samples import (  # noqa: E402
     article,
@@ -25,6 +25,7 @@ from samples import (  # noqa: E402
 import litrank  # noqa: E402
 
 TERMS = ["stem cell", "nanog", "liver", "tnf alpha", "rest", "full text", "of the", "revised"]
+LITERAL = {} if litrank.__version__ == "0.1.0" else {"literal": True}
 QUESTIONS = [
     {},
     {"until": "2003"},
@@ -70,6 +71,18 @@ def write_inputs(folder, rng):
     (folder / "notes.csv").write_text("\n".join(["key,date,note", *rows]).replace("'", '"'))
 
 
+def write_tables(folder):
+    """Records that later releases join in other ways. Each text has a word of its own."""
+    folder.mkdir()
+    rows = (f"{n},10.1000/{n // 4},2020,passage word{n}" for n in range(1, 6))
+    (folder / "passages.csv").write_text("\n".join(["id,doi,year,text", *rows]))
+    rows = (f"{n},10.1000/book,2019,chapter word{n}" for n in range(6, 9))
+    (folder / "chapters.csv").write_text("\n".join(["id,doi,year,title", *rows]))
+    for name, text in (("first", "word9"), ("second", "word10")):
+        row = f"{name},1998,Vitamin D and falls in older women: a randomised trial,{text}"
+        (folder / f"{name}.csv").write_text(f"id,year,title,text\n{row}\n")
+
+
 def main(root):
     inputs, workspace = root / "inputs", root / "workspace"
     write_inputs(inputs, random.Random(1))
@@ -78,14 +91,18 @@ def main(root):
     litrank.index(inputs / "notes.csv", pmids=True, workspace=workspace, **options)
     documents = litrank.index(inputs, workspace=workspace)
     counts = [
-        [term, question, litrank.count(term, workspace=workspace, **question)]
+        [term, question, litrank.count(term, workspace=workspace, **question, **LITERAL)]
         for term in TERMS
         for question in QUESTIONS
     ]
-    (root / "counts.json").write_text(json.dumps({"documents": documents, "counts": counts}))
+    write_tables(root / "tables")
+    of_tables = litrank.index(root / "tables", workspace=root / "of-tables")
+    stated = {"root": str(root), "documents": documents, "of_tables": of_tables, "counts": counts}
+    (root / "counts.json").write_text(json.dumps(stated))
 
-    with tarfile.open(HERE / "workspace.tar.gz", "w:gz") as archive:
-        for name in ("inputs", "workspace", "counts.json"):
+    number = json.loads((workspace / "format.json").read_text())["format"]
+    with tarfile.open(HERE / f"format_{number}.tar.gz", "w:gz") as archive:
+        for name in ("inputs", "workspace", "of-tables", "counts.json"):
             archive.add(root / name, name)
 
 

@@ -1,0 +1,68 @@
+"""One document from the records of a paper."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from litrank.base import dates
+from litrank.ingesting.corpus.document import PMID_LIMIT, Document, OwnRecord, blocks_of
+from litrank.ingesting.corpus.keys import LEAST_HASH, pmcid_of
+
+_TEXT = {"title": "abstract", "abstract": "abstract", "body": "body"}
+"""Where a further text of each field goes."""
+
+
+def merge(paper: int, records: Sequence[Document]) -> Document:
+    """Each part comes from the first record that has it, and the user's further texts are added."""
+    document = records[0]
+    if len(records) > 1:
+        parts: dict[str, Any] = {
+            name: next(
+                filter(None, (getattr(record, name) for record in records)), getattr(document, name)
+            )
+            for name in Document.__struct_fields__
+        }
+        parts["date"] = _date(records)
+        document = Document(**parts)
+        _add_texts(document, [record for record in records if isinstance(record, OwnRecord)])
+    if paper < PMID_LIMIT:
+        document.id = document.pmid = str(paper)
+    elif paper < LEAST_HASH:  # Any PMID that this full text gave is another paper's.
+        document.id, document.pmid = pmcid_of(paper), None
+    return document
+
+
+def _date(records: Sequence[Document]) -> str | None:
+    """The earliest date of NLM's XML, or else of PubMed's exports, or else the latest of all.
+
+    Other exports often fill in January 1 for a year, which must not carry a paper past a cut-off.
+    """
+    own = [record for record in records if isinstance(record, OwnRecord)]
+    return (
+        dates.earliest(record.date for record in records if not isinstance(record, OwnRecord))
+        or dates.earliest(record.date for record in own if record.export.startswith("PubMed's"))
+        or max(record.date or "" for record in records)
+        or None
+    )
+
+
+def _add_texts(document: Document, own: Sequence[OwnRecord]) -> None:
+    """Rows of one table all keep their text. Other records mostly repeat what is there."""
+    rows = Counter(record.file for record in own if not record.export)
+    blocks = {block for field in _TEXT for block in blocks_of(document, field)}
+    words: set[str] = set()
+    for record in own:
+        for field, place in _TEXT.items():
+            for block in blocks_of(record, field):
+                if block and block not in blocks:
+                    words = words or {word for known in blocks for word in _words(known)}
+                    new = _words(block)
+                    if rows[record.file] > 1 or len(new - words) > len(new & words):
+                        setattr(document, place, [*getattr(document, place), block])
+                        blocks.add(block)
+                        words |= new
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
