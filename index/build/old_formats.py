@@ -14,17 +14,17 @@ import numpy as np
 from litrank.base.errors import DataError
 from litrank.base.files import READ_ERRORS, open_input
 from litrank.base.workspace import Workspace
-from litrank.ingesting.corpus.batches import (
+from litrank.ingesting.corpus.catalog import ENDING, Kind, Manifest, Source, Stamp, corpus_names
+from litrank.ingesting.corpus.columns import read_columns
+from litrank.ingesting.corpus.document import Deletion, Document, ExportRecord, Skipped
+from litrank.ingesting.corpus.keys import Numbers, hash64, pmcid_of
+from litrank.ingesting.corpus.loose_files import (
     LooseFile,
     batch_source,
     file_paths,
     file_table,
     write_batch,
 )
-from litrank.ingesting.corpus.catalog import ENDING, Kind, Manifest, Source, Stamp, corpus_names
-from litrank.ingesting.corpus.columns import read_columns
-from litrank.ingesting.corpus.document import Deletion, Document, ExportRecord, Skipped
-from litrank.ingesting.corpus.keys import Numbers, hash64, pmcid_of
 from litrank.ingesting.corpus.records import Record
 from litrank.ingesting.corpus.writing import write_corpus_file
 from litrank.ingesting.readers.own_corpus import CorpusLayout

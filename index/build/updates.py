@@ -21,10 +21,10 @@ from litrank.indexing.lucene.commits import Input, is_published, open_commit
 from litrank.indexing.lucene.writing import prepare_to_publish, publish
 from litrank.indexing.word_filter import ENDING as FILTER
 from litrank.ingesting.corpus.catalog import ENDING, Manifest, current_manifests
-from litrank.ingesting.corpus.changes import Summary, find_changes
+from litrank.ingesting.corpus.index_changes import Summary, find_changes
 from litrank.ingesting.corpus.keys import Numbers
 from litrank.ingesting.corpus.leases import delete_unused, write_lease
-from litrank.ingesting.corpus.resolve import PLAN, Plan
+from litrank.ingesting.corpus.plans import PLAN, Plan
 
 # Index bytes for each byte of JSONL, with the staged copy.
 _DISK_RATIO = 0.6

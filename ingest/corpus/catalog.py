@@ -72,7 +72,7 @@ class Manifest(msgspec.Struct, frozen=True):
     earlier: list[str | None] = []
     """The MD5s and digests of the versions that it has replaced."""
     kept: bool = False
-    """The user keeps it beside the file that would have replaced it, so no other will."""
+    """The user keeps it beside the file that would have replaced it, so its path is not its own."""
     settled: bool = False
     """It has been compared with the other inputs, to see which it replaces."""
     outdated: bool = False
@@ -96,8 +96,11 @@ class Manifest(msgspec.Struct, frozen=True):
 
     def is_gone(self) -> bool:
         """Whether its file may live on under another name. NLM's keep theirs."""
-        is_users = not (self.kept or self.source.release or self.source.kind == "articles")
-        return is_users and not Path(self.source.path).exists()
+        is_users = not (self.source.release or self.source.kind == "articles")
+        return is_users and not self.has_file()
+
+    def has_file(self) -> bool:
+        return not self.kept and Path(self.source.path).exists()
 
 
 def stamp_of(status: os.stat_result) -> Stamp:

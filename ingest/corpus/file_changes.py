@@ -2,7 +2,7 @@
 
 1. A file with the records that an input has, or once had, is that input moved, or a copy.
 2. Any other file replaces the input that had its path, or else the input whose file is gone and
-   with which it shares the most papers or ids.
+   with which it shares the most papers, or all its ids.
 3. If it lacks a paper of that input, or a part of one, the user is asked.
 """
 
@@ -14,9 +14,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from litrank.base.workspace import Workspace
-from litrank.ingesting.corpus.batches import reread_batches
 from litrank.ingesting.corpus.catalog import Manifest, current_manifests, retire, write_manifest
 from litrank.ingesting.corpus.folders import COPIES, PassedOver
+from litrank.ingesting.corpus.loose_files import reread_batches
 from litrank.ingesting.corpus.overlaps import closest_pairs, papers_lacking
 
 Answer = Literal["replace", "keep"] | None
@@ -30,7 +30,8 @@ class Inputs:
         self.workspace, self.answer = workspace, None
         self.held: dict[str, Manifest] = {}
         self.passed_over = PassedOver()
-        self.questions: list[str] = []
+        self.questions: dict[str, str] = {}
+        """By the digest of the file that each is about."""
         self.wanted: set[str] = set()
         """The paths of files that count even if they are an old version of an input."""
         # These may name inputs that have since changed or been retired.
@@ -42,7 +43,11 @@ class Inputs:
                 self._note(manifest)
         # A run that was stopped left these. One that is in question is as if it was never read.
         self.resumed = self.settle([manifest for manifest in manifests if not manifest.settled])
-        self.answer, self.questions = answer, []
+        self.answer, self.questions = answer, {}
+        self.by_size: dict[int, list[Manifest]] = {}
+        """The inputs as they were before anything new was read."""
+        for file in self.held.values():
+            self.by_size.setdefault(file.source.size, []).append(file)
 
     def at(self, path: str) -> Manifest | None:
         """The input that was last read from this file, through a link too."""
@@ -62,12 +67,21 @@ class Inputs:
         )
         # Edits in place come first, so that a backup is seen to be an old version.
         files = [new for new in files if not self._settle_in_place(new)]
-        files = [new for new in files if not self._settle_as_twin(new)]
+        # A known copy is not where an input has moved to, so long as another file may be.
+        copies = {path: stamp for file in self.held.values() for path, stamp in file.copies.items()}
+        known = [new for new in files if copies.get(new.source.path) == new.source.stamp]
+        files = [
+            new
+            for new in files
+            if copies.get(new.source.path) != new.source.stamp and not self._settle_as_twin(new)
+        ]
         gone = [file for file in self.held.values() if files and file.is_gone()]
         forerunners = closest_pairs(self.workspace, gone, files)
-        for new in sorted(files, key=lambda file: file.name not in forerunners):
-            if new.name in forerunners:
+        for new in sorted(files, key=lambda file: file.name not in forerunners) + known:
+            if new.name in forerunners and not new.settled:
                 self._succeed(forerunners[new.name], new)
+            elif new.digest in self.questions:
+                self._drop(new)
             elif not self._settle_as_twin(new):  # It may be a copy of another new file.
                 self._put(new)
         return [file for file in written if not file.settled and file.name in self.held]
@@ -94,7 +108,7 @@ class Inputs:
 
     def _meet_again(self, old: Manifest, new: Manifest) -> None:
         """The input's file was touched, moved or copied, or has been read in another way."""
-        stays = not old.kept and Path(old.source.path).exists()
+        stays = old.has_file()
         if old.digest != new.digest:
             where = old.source if stays else new.source
             source = replace(new.source, path=where.path, stamp=where.stamp)
@@ -121,7 +135,7 @@ class Inputs:
             self._put(replace(old, kept=True))
             self._put(new)
         else:
-            self.questions.append(_question(old, new, lacking))
+            self.questions[new.digest] = _question(old, new, lacking)
             self._drop(new)
 
     def _replace(self, old: Manifest, new: Manifest) -> None:

@@ -48,20 +48,26 @@ def _date(records: Sequence[Document]) -> str | None:
 
 
 def _add_texts(document: Document, own: Sequence[OwnRecord]) -> None:
-    """Rows of one table all keep their text. Other records mostly repeat what is there."""
-    rows = Counter(record.file for record in own if not record.export)
-    blocks = {block for field in _TEXT for block in blocks_of(document, field)}
-    words: set[str] = set()
-    for record in own:
-        for field, place in _TEXT.items():
-            for block in blocks_of(record, field):
-                if block and block not in blocks:
-                    words = words or {word for known in blocks for word in _words(known)}
-                    new = _words(block)
-                    if rows[record.file] > 1 or len(new - words) > len(new & words):
-                        setattr(document, place, [*getattr(document, place), block])
-                        blocks.add(block)
-                        words |= new
+    """Add what is mostly new. Records of one file are seldom copies, so they keep more."""
+    known = {block for field in _TEXT for block in blocks_of(document, field)}
+    others = [
+        (record, field, block)
+        for record in own
+        for field in _TEXT
+        for block in blocks_of(record, field)
+        if block and block not in known
+    ]
+    words = _words(" ".join(known)) if others else set()
+    in_file = Counter(record.file for record in own)
+    for record, field, block in others:
+        new = _words(block) - words
+        is_wanted = 2 * len(new) > len(_words(block))
+        if in_file[record.file] > 1:
+            is_wanted |= not record.export or (field == "title" and bool(new))
+        if is_wanted and block not in known:
+            setattr(document, _TEXT[field], [*getattr(document, _TEXT[field]), block])
+            known.add(block)
+            words |= new
 
 
 def _words(text: str) -> set[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import Manifest
-from litrank.ingesting.corpus.columns import IDS, read_columns
+from litrank.ingesting.corpus.columns import read_columns
 from litrank.ingesting.corpus.keys import (
     Numbers,
     distinct,
@@ -16,28 +16,42 @@ from litrank.ingesting.corpus.keys import (
     looked_up,
 )
 
-_ITSELF = 1 << 14  # Beside the bits of its parts.
-_MARKS = (*IDS, "title", "text", "id_and_start", "id_and_end")
+_PUBLIC, _WORDING = (
+    ("pmid", "pmcid", "doi"),
+    ("private", "title", "text", "id_and_start", "id_and_end"),
+)
+_ITSELF = 1 << 14  # A record's bit, beside those of its parts.
+
+
+class _Table:
+    """The rows of a file that count, which leaves out those that a later row repeats."""
+
+    def __init__(self, workspace: Workspace, file: Manifest) -> None:
+        table = read_columns(workspace, file.name, *_PUBLIC, *_WORDING, "own_id", "parts")
+        counts = first_given(*table[:4]) != 0
+        *self.marks, own_ids, parts = (column[counts] for column in table)
+        # Rows may have been numbered anew, and the id of a row that had none is made from its text.
+        self.marks[-2:] = [np.where(ends, ends ^ own_ids, 0) for ends in self.marks[-2:]]
+        self.parts = parts | _ITSELF
+        self.all_ids = np.bitwise_xor.reduce(own_ids, keepdims=True)
+        """Ids may be row numbers, so they are a mark only all together."""
+        self._is_own = file.source.kind == "own"
+
+    def telling_marks(self) -> list[Numbers]:
+        """A row is known by a PMID, PMCID or DOI that no other has, or else by its wording."""
+        if not self._is_own:
+            return self.marks
+        marks = [column * ~is_repeated(column) for column in self.marks]
+        public, wording = marks[: len(_PUBLIC)], marks[len(_PUBLIC) :]
+        return public + [column * (first_given(*public) == 0) for column in wording]
 
 
 def papers_lacking(workspace: Workspace, old: Manifest, new: Manifest) -> int:
-    """How many records of the old file the new one lacks, or has without one of their parts.
-
-    A record is known by a PMID, PMCID or DOI, or else by its wording. In a table, one
-    that several rows share tells none of them from the others.
-    """
-    (*before, had), (*after, has) = (_marks(workspace, file, "parts") for file in (old, new))
-    if old.source.kind == "own":
-        before = [marks * ~is_repeated(marks) for marks in before]
-        is_public = first_given(*before[:3]) != 0
-        before[3:] = [marks * ~is_public for marks in before[3:]]
-    found = first_given(
-        *(
-            looked_up(ours, (theirs, has | _ITSELF))
-            for ours, theirs in zip(before, after, strict=True)
-        )
-    )
-    return int(np.count_nonzero((had | _ITSELF) & ~found))
+    """How many records of the old file the new one lacks, or has without one of their parts."""
+    before, after = _Table(workspace, old), _Table(workspace, new)
+    columns = zip(before.telling_marks(), after.marks, strict=True)
+    found = first_given(*(looked_up(ours, (theirs, after.parts)) for ours, theirs in columns))
+    return int(np.count_nonzero(before.parts & ~found))
 
 
 def closest_pairs(
@@ -45,55 +59,29 @@ def closest_pairs(
 ) -> dict[str, Manifest]:
     """By name, the new files that share something with a file that is gone, and that file.
 
-    Each file is in one pair at most. Papers count for more than ids, which may be row numbers.
+    The pairs that share the most come first, then those of the latest input. No file is in two.
     """
     new = [file for file in new if not file.source.release]
-    gone = [file for file in gone if file.source.kind in {each.source.kind for each in new}]
-    if not gone:
+    if not (gone and new):
         return {}
-    by_paper, by_id = map(_Holders, zip(*(_keys(workspace, file) for file in gone), strict=True))
+    tables = (_Table(workspace, file) for file in gone)
+    arrays = [distinct(*table.telling_marks(), table.all_ids) for table in tables]
+    order = (keys := joined(arrays)).argsort()
+    keys, holders = keys[order], np.repeat(np.arange(len(gone)), list(map(len, arrays)))[order]
     choices = []
-    for at, file in enumerate(new):
-        papers, ids = (
-            each.count(keys)
-            for each, keys in zip((by_paper, by_id), _keys(workspace, file), strict=True)
-        )
-        for other in np.flatnonzero(papers + ids).tolist():
-            if gone[other].source.kind == file.source.kind:
-                gap = abs(gone[other].documents - file.documents)
-                choices.append((-papers[other], -ids[other], gap, at, other))
+    for file in new:
+        table = _Table(workspace, file)
+        marks = distinct(*table.marks, table.all_ids)
+        sizes = (ends := keys.searchsorted(marks, "right")) - keys.searchsorted(marks)
+        places = np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+        shared = np.bincount(holders[places])
+        for at in np.flatnonzero(shared).tolist():
+            if gone[at].source.kind == file.source.kind:
+                choices.append((-shared[at], -gone[at].source.arrival, file.name, at))
     pairs: dict[str, Manifest] = {}
     taken = set()
-    for *_, at, other in sorted(choices):
-        if new[at].name not in pairs and other not in taken:
-            pairs[new[at].name] = gone[other]
-            taken.add(other)
+    for *_, name, at in sorted(choices):
+        if name not in pairs and at not in taken:
+            pairs[name] = gone[at]
+            taken.add(at)
     return pairs
-
-
-def _marks(workspace: Workspace, file: Manifest, more: str) -> list[Numbers]:
-    """What each record is known by, and one more column. A row that a later one repeats is out."""
-    table = read_columns(workspace, file.name, *_MARKS, more)
-    counts = first_given(*table[: len(IDS)]) != 0
-    return [column[counts] for column in table]
-
-
-def _keys(workspace: Workspace, file: Manifest) -> tuple[Numbers, Numbers]:
-    *marks, own_ids = _marks(workspace, file, "own_id")
-    return distinct(*marks), distinct(own_ids)
-
-
-class _Holders:
-    """Which of several arrays hold a key."""
-
-    def __init__(self, arrays: Sequence[Numbers]) -> None:
-        order = (keys := joined(arrays)).argsort()
-        self._keys, self._arrays = keys[order], len(arrays)
-        self._holders = np.repeat(np.arange(len(arrays)), list(map(len, arrays)))[order]
-
-    def count(self, keys: Numbers) -> Numbers:
-        """How many of these keys each array holds."""
-        starts = self._keys.searchsorted(keys)
-        sizes = self._keys.searchsorted(keys, "right") - starts
-        places = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-        return np.bincount(self._holders[places], minlength=self._arrays)

@@ -14,11 +14,11 @@ from litrank.base.files import write_atomically
 from litrank.base.progress import progress_bar
 from litrank.base.workers import Workers
 from litrank.base.workspace import Workspace
-from litrank.ingesting.corpus.batches import still_skipped
 from litrank.ingesting.corpus.catalog import Manifest, Source, new_name
 from litrank.ingesting.corpus.columns import IDS, read_columns
 from litrank.ingesting.corpus.file_changes import Answer, Inputs
 from litrank.ingesting.corpus.keys import first_given
+from litrank.ingesting.corpus.loose_files import still_skipped
 from litrank.ingesting.corpus.releases import of_another_baseline, report_gaps_and_years
 from litrank.ingesting.corpus.survey import Survey
 from litrank.ingesting.corpus.writing import write_corpus_file
@@ -67,7 +67,7 @@ def ingest_paths(
         if skipped := sum(len(manifest.skipped) for manifest in written):
             notice(f"skipped {skipped:,} malformed article(s), listed in {listing}")
     unread = [line for line in outcomes if isinstance(line, str)]
-    if failures := survey.failures + unread + inputs.questions:
+    if failures := survey.failures + unread + list(inputs.questions.values()):
         raise DataError("\n".join(_first_lines(sorted(failures), "files")))
     return written
 
@@ -118,7 +118,7 @@ def _jobs(inputs: Inputs, survey: Survey, given: CorpusLayout) -> list[Job]:
     jobs: list[Job] = []
     for source in sources:
         if source not in refused:
-            twins = _possible_twins(inputs, survey.by_size.get(source.size, []), source)
+            twins = _possible_twins(inputs, source)
             needed += 0 if twins else _expected_size(source)
             jobs.append((source.size, partial(_ingest_file, workspace, given, source, twins)))
     workspace.require_space(needed)
@@ -127,12 +127,12 @@ def _jobs(inputs: Inputs, survey: Survey, given: CorpusLayout) -> list[Job]:
     return jobs
 
 
-def _possible_twins(inputs: Inputs, alike: Sequence[Manifest], source: Source) -> list[Manifest]:
+def _possible_twins(inputs: Inputs, source: Source) -> list[Manifest]:
     """The inputs that spare the reading of a file, if it turns out to have their bytes."""
     held = inputs.at(source.path)
     return [
         file
-        for file in ([held] if held else alike)
+        for file in ([held] if held else inputs.by_size.get(source.size, []))
         if (file.source.size, file.source.release, file.source.layout)
         == (source.size, source.release, source.layout)
         and not (file.outdated or source.path in inputs.wanted)

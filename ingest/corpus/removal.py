@@ -6,11 +6,11 @@ from pathlib import Path
 
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.workspace import Workspace
-from litrank.ingesting.corpus.batches import file_paths, file_table, without_files
 from litrank.ingesting.corpus.catalog import ENDING, Manifest, current_manifests
 from litrank.ingesting.corpus.file_changes import Inputs
 from litrank.ingesting.corpus.folders import full_path
 from litrank.ingesting.corpus.keys import hash64
+from litrank.ingesting.corpus.loose_files import file_paths, file_table, without_files
 from litrank.ingesting.corpus.pipeline import list_skipped
 
 

@@ -11,6 +11,7 @@ PARTICULAR_LETTERS = 30
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_SHORT = 4  # Words such as III and 2019 have one spelling.
 _LEAST_LIKENESS = 0.8  # Of two spellings of a word, such as tumour and tumor.
 
 
@@ -23,7 +24,8 @@ def titles_agree(one: str, other: str) -> bool:
     """Whether one title has all the words of the other, however they are spelt or divided."""
     shorter, longer = sorted((_words(one), _words(other)), key=len)
     return letters(one) == letters(other) or all(
-        word in longer or (word.isalpha() and get_close_matches(word, longer, 1, _LEAST_LIKENESS))
+        word in longer
+        or (len(word) > _SHORT and get_close_matches(word, longer, 1, _LEAST_LIKENESS))
         for word in shorter
     )
 

@@ -166,8 +166,9 @@ class User:
         self.change(path, columns=self.files[path].columns + 1)
 
     def narrow(self, path=None):
-        rows = self.files[path := path or self.pick()].rows
-        self.change(path, rows=tuple(sorted(self.rng.sample(rows, self.rng.randint(1, len(rows))))))
+        """One paper always stays, as nothing could tie a renamed file to its past otherwise."""
+        first, *rest = self.files[path := path or self.pick()].rows
+        self.change(path, rows=(first, *(row for row in rest if self.rng.random() < 0.5)))
 
     def rework(self, path):
         self.rng.choice([self.append, self.edit_every_row, self.add_a_column, self.narrow])(path)

@@ -122,6 +122,14 @@ def test_a_narrower_search_gets_a_question(run, name, answer, documents):
     assert litrank.index(corpus(name, [rows[0], "11,more"], "pmid,title")) == documents + 1
 
 
+def test_a_copy_of_a_file_in_question_waits_with_it(run, p):
+    corpus("copy.csv", ROWS[:2])
+    corpus(p, ROWS[:2])
+    run("index", ".", code=1)
+    assert litrank.index(".", replace=True) == 2
+    assert stored() == 1
+
+
 def test_a_file_that_lacks_the_abstracts_gets_a_question(run, p):
     corpus(p, [row.rpartition(",")[0] for row in ROWS], "id,title")
     assert "3 of the 3" in run("index", p, code=1).err

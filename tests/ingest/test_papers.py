@@ -10,8 +10,8 @@ from samples import article, deletion, full_text, write_pubmed
 import litrank
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import Source, current_manifests, retire
-from litrank.ingesting.corpus.changes import find_changes
 from litrank.ingesting.corpus.document import Deletion, Document
+from litrank.ingesting.corpus.index_changes import find_changes
 from litrank.ingesting.corpus.records import CorpusReader
 from litrank.ingesting.corpus.writing import write_corpus_file
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from litrank.ingesting.corpus.catalog_rows import FileRows, Records
 from litrank.ingesting.corpus.columns import IDS
 from litrank.ingesting.corpus.keys import (
     Numbers,
@@ -20,8 +21,8 @@ from litrank.ingesting.corpus.keys import (
     joined,
     looked_up,
 )
-from litrank.ingesting.corpus.papers import Ids, Rows, join_by_hints, papers_by_id
-from litrank.ingesting.corpus.selection import FileRows, Records
+from litrank.ingesting.corpus.lookalikes import Rows, join_lookalikes
+from litrank.ingesting.corpus.paper_ids import Ids, papers_by_id
 
 PLAN = np.dtype([("paper", "i8"), ("file", "i4"), ("row", "i4"), ("size", "i4")])
 """One record to index. The records of a paper are adjacent: PubMed's, PMC's, then the user's."""
@@ -118,7 +119,7 @@ def _other_records(
         Rows(records, rows[kept[side]], papers[side & kept])
         for records, rows, side in ((texts, text_rows, ~is_own), (own, own_rows, is_own))
     )
-    papers = first_given(looked_up(papers, join_by_hints(citations, living, *tables)), papers)
+    papers = first_given(looked_up(papers, join_lookalikes(citations, living, *tables)), papers)
 
     # Full texts rank by their keys, and then come the user's records, the latest first.
     ranks = first_given(pmcid, doi, private) - np.iinfo(np.int64).max

@@ -8,11 +8,11 @@ import numpy as np
 from litrank.base.errors import abridged
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import Manifest, read_manifest
+from litrank.ingesting.corpus.catalog_rows import affected_rows
 from litrank.ingesting.corpus.columns import read_columns
 from litrank.ingesting.corpus.keys import Flags, Numbers, contains, distinct, ends_of_runs, joined
+from litrank.ingesting.corpus.plans import Plan, resolve
 from litrank.ingesting.corpus.records import CorpusReader
-from litrank.ingesting.corpus.resolve import Plan, resolve
-from litrank.ingesting.corpus.selection import affected_rows
 
 _EXAMPLES = 3
 
