@@ -80,7 +80,8 @@ class Inputs:
         for new in sorted(files, key=lambda file: file.name not in forerunners) + known:
             if new.name in forerunners and not new.settled:
                 self._succeed(forerunners[new.name], new)
-            elif new.digest in self.questions:
+            elif new.digest in self.questions or (self.questions and new in known):
+                # It waits for the answer, which decides what it is a copy of.
                 self._drop(new)
             elif not self._settle_as_twin(new):  # It may be a copy of another new file.
                 self._put(new)

@@ -130,6 +130,14 @@ def test_a_copy_of_a_file_in_question_waits_with_it(run, p):
     assert stored() == 1
 
 
+def test_a_backup_does_not_take_the_place_of_an_input_in_question(run, p):
+    litrank.index(corpus("backup.csv"))
+    p.unlink()
+    corpus("narrower.csv", ROWS[:2])
+    run("index", ".", code=1)
+    assert litrank.index(".", replace=True) == 2
+
+
 def test_a_file_that_lacks_the_abstracts_gets_a_question(run, p):
     corpus(p, [row.rpartition(",")[0] for row in ROWS], "id,title")
     assert "3 of the 3" in run("index", p, code=1).err
