@@ -30,7 +30,6 @@ def migrate(workspace: Workspace, workers: Workers) -> None:
         summary = _build_draft(workspace, workers)
         workspace.write_marker(migrating=summary)
         _switch(workspace)
-    list_skipped(workspace, current_manifests(workspace))
 
 
 def _build_draft(workspace: Workspace, workers: Workers) -> str:
@@ -99,6 +98,7 @@ def _switch(workspace: Workspace) -> None:
                     old.rename(partial_path(draft.root))
                 new.rename(old)
         delete(draft.root)
-    workspace.write_marker(format=stated["format"])
     if stated["format"] == FORMAT:
+        list_skipped(workspace, current_manifests(workspace))
         notice(stated["migrating"])
+    workspace.write_marker(format=stated["format"])

@@ -120,7 +120,7 @@ def test_a_kill_at_any_point_loses_nothing(old, number, tmp_path):
     assert all(kept_by_its_release(state) == before for state in undecided)
     assert len(undecided) > 30
     assert len(switching) > 6
-    for state in spread(undecided) + spread(switching):
+    for state in spread(undecided) + spread(switching[::-1]):
         with pytest.raises(litrank.DataError, match="litrank index"):
             litrank.count("liver", workspace=state)
         litrank.index(workspace=state)

@@ -237,14 +237,14 @@ def test_a_file_can_return_to_an_earlier_name_and_state(p):
 
 def test_the_workspace_and_results_are_not_read(run, p):
     Path("workspace/vocabularies").mkdir()
-    corpus("workspace/vocabularies/drugs.csv", ["9,insulin,x"])
+    corpus("workspace/vocabularies/mine.csv", ["9,insulin,x"])
     Path("hits.tsv").write_text(run("evidence", "aspirin").out)
     Path("list.txt").write_text("aspirin\nheparin\n")
     Path("ranks.tsv").write_text(run("rank", "first", "--targets", "list.txt", "--all").out)
     Path("checks.tsv").write_text(run("check", "list.txt").out)
     run("evidence", "heparin", "-o", "hits.xlsx")
     Path("hits.xlsx.provenance.json").unlink()
-    for given in ("workspace", "workspace/corpus", "workspace/vocabularies/drugs.csv"):
+    for given in ("workspace", "workspace/corpus", "workspace/vocabularies/mine.csv"):
         assert litrank.index(given) == 3
     said = run("index", ".").err
     assert "passed over 4 result(s) of litrank" in said
