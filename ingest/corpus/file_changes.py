@@ -34,6 +34,7 @@ class Inputs:
         """By the digest of the file that each is about."""
         self.wanted: set[str] = set()
         """The paths of files that count even if they are an old version of an input."""
+        self._in_question: set[str] = set()
         # These may name inputs that have since changed or been retired.
         self._by_place: dict[str, str] = {}
         self._by_content: dict[tuple[object, ...], str] = {}
@@ -44,6 +45,7 @@ class Inputs:
         # A run that was stopped left these. One that is in question is as if it was never read.
         self.resumed = self.settle([manifest for manifest in manifests if not manifest.settled])
         self.answer, self.questions = answer, {}
+        self._in_question.clear()
         self.by_size: dict[int, list[Manifest]] = {}
         """The inputs as they were before anything new was read."""
         for file in self.held.values():
@@ -67,24 +69,15 @@ class Inputs:
         )
         # Edits in place come first, so that a backup is seen to be an old version.
         files = [new for new in files if not self._settle_in_place(new)]
-        # A known copy is not where an input has moved to, so long as another file may be.
-        copies = {path: stamp for file in self.held.values() for path, stamp in file.copies.items()}
-        known = [new for new in files if copies.get(new.source.path) == new.source.stamp]
-        files = [
-            new
-            for new in files
-            if copies.get(new.source.path) != new.source.stamp and not self._settle_as_twin(new)
-        ]
-        gone = [file for file in self.held.values() if files and file.is_gone()]
-        forerunners = closest_pairs(self.workspace, gone, files)
-        for new in sorted(files, key=lambda file: file.name not in forerunners) + known:
-            if new.name in forerunners and not new.settled:
+        # So do new versions under new names, or a backup would be taken for the input, moved.
+        others = [new for new in files if not self._twin(new)]
+        gone = [file for file in self.held.values() if others and file.is_gone()]
+        forerunners = closest_pairs(self.workspace, gone, others)
+        for new in sorted(files, key=lambda file: file.name not in forerunners):
+            if new.name in forerunners:
                 self._succeed(forerunners[new.name], new)
-            elif new.digest in self.questions or (self.questions and new in known):
-                # It waits for the answer, which decides what it is a copy of.
-                self._drop(new)
-            elif not self._settle_as_twin(new):  # It may be a copy of another new file.
-                self._put(new)
+            else:
+                self._settle_beside(new)
         return [file for file in written if not file.settled and file.name in self.held]
 
     def retire(self, file: Manifest) -> None:
@@ -99,13 +92,24 @@ class Inputs:
             self._succeed(old, new)
         return old is not None
 
-    def _settle_as_twin(self, new: Manifest) -> bool:
-        for is_current in (True,) if new.source.path in self.wanted else (True, False):
-            for key in _content_keys(new, (new.md5, new.digest), is_current):
-                if old := self.held.get(self._by_content.get(key, "")):
-                    (self._meet_again if is_current else self._add_copy)(old, new)
-                    return True
-        return False
+    def _settle_beside(self, new: Manifest) -> None:
+        old = self._twin(new)
+        if new.digest in self.questions or (old and old.name in self._in_question):
+            self._drop(new)  # The answer decides what it is a copy of.
+        elif not old:
+            self._put(new)
+        elif old.md5 == new.md5 or old.digest == new.digest:
+            self._meet_again(old, new)
+        else:
+            self._add_copy(old, new)
+
+    def _twin(self, new: Manifest) -> Manifest | None:
+        """The input that has this file's bytes or records, or else one that had them."""
+        keys = _content_keys(new, (new.md5, new.digest), True)
+        if new.source.path not in self.wanted:
+            keys += _content_keys(new, (new.md5, new.digest), False)
+        twins = (self.held.get(self._by_content.get(key, "")) for key in keys)
+        return next(filter(None, twins), None)
 
     def _meet_again(self, old: Manifest, new: Manifest) -> None:
         """The input's file was touched, moved or copied, or has been read in another way."""
@@ -120,6 +124,7 @@ class Inputs:
             source = replace(
                 new.source, first_path=old.source.first_path, arrival=old.source.arrival
             )
+            old = replace(old, earlier=list(dict.fromkeys([*old.earlier, old.md5])))
             self._put(replace(old, source=source, md5=new.md5, kept=False, outdated=False))
             self._drop(new)
 
@@ -136,6 +141,7 @@ class Inputs:
             self._put(replace(old, kept=True))
             self._put(new)
         else:
+            self._in_question.add(old.name)
             self.questions[new.digest] = _question(old, new, lacking)
             self._drop(new)
 
