@@ -71,9 +71,11 @@ class Inputs:
         files = [new for new in files if not self._settle_in_place(new)]
         # So do new versions under new names, or a backup would be taken for the input, moved.
         others = [new for new in files if not self._twin(new)]
-        gone = [file for file in self.held.values() if others and file.is_gone()]
+        gone = [file for file in self.held.values() if files and file.is_gone()]
         forerunners = closest_pairs(self.workspace, gone, others)
-        for new in sorted(files, key=lambda file: file.name not in forerunners):
+        copies = {path for file in gone for path in file.copies}
+        files.sort(key=lambda file: (file.name not in forerunners, file.source.path in copies))
+        for new in files:
             if new.name in forerunners:
                 self._succeed(forerunners[new.name], new)
             else:
