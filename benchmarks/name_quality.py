@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pandas as pd
 
-VOCABULARIES = {"diseases": "mesh_diseases.tsv.gz", "chemicals": "mesh_chemicals.tsv.gz"}
+ALL_GENES = "Homo_sapiens.gene_info.gz"
 
 
 def litrank(*arguments):
@@ -32,18 +32,21 @@ def table(*arguments):
 
 
 def protein_coding(data, folder):
-    with gzip.open(data / "vocabularies" / "Homo_sapiens.gene_info.gz", "rt") as lines:
+    with gzip.open(data / "vocabularies" / ALL_GENES, "rt") as lines:
         kept = [line for line in lines if line[0] == "#" or "\tprotein-coding\t" in line]
     (folder / "coding.gene_info").write_text("".join(kept))
     return folder / "coding.gene_info"
 
 
-def vocabulary(data, folder, kind):
-    return (
-        protein_coding(data, folder)
-        if kind == "genes"
-        else data / "vocabularies" / VOCABULARIES[kind]
-    )
+def vocabularies(data, folder):
+    """For each title, the labelled abstracts that score a vocabulary, and its file."""
+    published = data / "vocabularies"
+    return {
+        "protein-coding genes": ("genes", protein_coding(data, folder)),
+        "all genes": ("genes", published / ALL_GENES),
+        "diseases": ("diseases", published / "mesh_diseases.tsv.gz"),
+        "chemicals": ("chemicals", published / "mesh_chemicals.tsv.gz"),
+    }
 
 
 def mentions(data, folder, kind, vocabulary):
@@ -99,8 +102,8 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         data, folder = options.data, Path(scratch)
-        for kind in ("genes", *VOCABULARIES):
-            records, found = mentions(data, folder, kind, vocabulary(data, folder, kind))
+        for title, (kind, vocabulary) in vocabularies(data, folder).items():
+            records, found = mentions(data, folder, kind, vocabulary)
             parts = {
                 "development": [each for each in records if not is_held_out(each["id"])],
                 "held out": [each for each in records if is_held_out(each["id"])],
@@ -110,7 +113,7 @@ def main():
                 figures = "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(
                     *scores(parts[part], found)
                 )
-                print(f"{kind}, {part}, {len(parts[part])} abstracts: {figures}")
+                print(f"{title}, {part}, {len(parts[part])} abstracts: {figures}")
         if options.workspace:
             print(
                 "curated genes:",

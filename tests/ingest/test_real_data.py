@@ -151,9 +151,9 @@ def test_diabetes_treatments_lead_for_hypoglycemia(shared_data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "least"), [("genes", 0.80), ("diseases", 0.66), ("chemicals", 0.84)]
+    ("title", "least"), [("protein-coding genes", 0.80), ("diseases", 0.66), ("chemicals", 0.84)]
 )
-def test_names_are_found_as_people_labelled_them(shared_data, tmp_path, kind, least):
-    vocabulary = name_quality.vocabulary(shared_data, tmp_path, kind)
+def test_names_are_found_as_people_labelled_them(shared_data, tmp_path, title, least):
+    kind, vocabulary = name_quality.vocabularies(shared_data, tmp_path)[title]
     records, found = name_quality.mentions(shared_data, tmp_path, kind, vocabulary)
     assert name_quality.scores(records, found)[2] >= least
