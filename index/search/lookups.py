@@ -13,7 +13,7 @@ from litrank.indexing.lucene.schema import SECTION_MARKS
 from litrank.indexing.sets import Mask, Positions
 from litrank.indexing.word_filter import Cells, Sought
 from litrank.terms.names.queries import Form, Phrase, Symbol
-from litrank.terms.text.symbols import tag_ending
+from litrank.terms.text.symbols import PLAIN, tag_ending
 
 _ANY_NUMBER = 1 << 30
 _FEW_PHRASES, _FEW_TAGS = 50, 2_000
@@ -44,7 +44,7 @@ class Lookups:
         numbers, count = [], 0
         for form in forms:
             if type(form) is Phrase:
-                number = groups[None].setdefault((form.text, form.outside), count)
+                number = groups[None].setdefault((form.text, form.outside, form.signs), count)
             elif type(form) is Symbol:
                 number = groups[form.uses].setdefault(form.key, count)
             else:
@@ -54,13 +54,16 @@ class Lookups:
         self.numbers = np.array(numbers, np.int64)
         self.count = count
 
-        phrases: dict[tuple[str, tuple[str, ...]], int] = groups.pop(None, {})
-        texts = [text for text, _ in phrases]
+        phrases: dict[tuple[str, tuple[str, ...], tuple[str, ...]], int] = groups.pop(None, {})
+        texts = [text for text, _, _ in phrases]
         self._texts = np.array(texts, object)
         self._phrase_numbers = np.array(list(phrases.values()), np.int64)
         self._is_word = np.array([" " not in text for text in texts], bool)
         self._is_stem = np.array([text[-1] == "*" for text in texts], bool)
-        self._outside = {at: outside for at, (_, outside) in enumerate(phrases) if outside}
+        self._outside = {at: outside for at, (_, outside, _) in enumerate(phrases) if outside}
+        self._signs = {
+            at: _having_signs(signs, fields) for at, (_, _, signs) in enumerate(phrases) if signs
+        }
         self._longer = list({each: None for outside in self._outside.values() for each in outside})
 
         tags, tag_numbers = _tags(groups, fields)
@@ -93,9 +96,12 @@ class Lookups:
             if possible[at] and (present := [each for each in names if each in longer])
         }
         is_plain = ~self._is_stem & (place.after is None and place.before is None)
-        is_plain[list(outside)] = False
+        is_plain[[*outside, *self._signs]] = False
         others = np.flatnonzero(possible & ~is_plain)
-        texts = [_syntax(self._texts[at], outside.get(at, ()), place) for at in others.tolist()]
+        texts = [
+            self._signs.get(at, "") + _syntax(self._texts[at], outside.get(at, ()), place)
+            for at in others.tolist()
+        ]
         yield Request(Lookup("query", place.field), texts, self._phrase_numbers[others])
         for kind in ("phrase", "term"):
             chosen = possible & is_plain & (self._is_word == (kind == "term"))
@@ -124,6 +130,12 @@ def _places(fields: tuple[str, ...]) -> list[_Place]:
         if wanted:
             places.append(_Place("contents", marks[sections[0]], marks[sections[-1] + 1]))
     return places + [_Place(field) for field in fields if field not in CONTENT_FIELDS]
+
+
+def _having_signs(keys: Sequence[str], fields: tuple[str, ...]) -> str:
+    """The start of a query that also asks for each sign's tag, in any of the fields."""
+    choices = ([f'tags:"{key}{tag_ending(field, PLAIN)}"' for field in fields] for key in keys)
+    return "".join(f"({' OR '.join(tags)}) AND " for tags in choices)
 
 
 def _syntax(text: str, outside: Sequence[str], place: _Place) -> str:

@@ -3,6 +3,7 @@
 from functools import cache
 
 from litrank.terms.data import lines_of, words_of
+from litrank.terms.files.entries import Entry
 from litrank.terms.text.spellings import standards
 from litrank.terms.text.symbols import symbol_key
 from litrank.terms.text.words import is_common_word
@@ -18,9 +19,12 @@ def _keys(name: str) -> frozenset[str]:
 
 
 _LONGEST_SYMBOL = 6
+_INVERTEBRATE_IDS = ("FBgn", "WBGene", "S0")
+"""How the ids of FlyBase, WormBase and yeast's SGD start."""
 WORDS = _keys("gene_words")
 TRUSTED = _keys("trusted_symbols")
 DOUBTFUL = _keys("doubtful_symbols")
+LOOK_ALIKES = _keys("look_alikes")
 NAMES = {
     gene: tuple(names.split(", "))
     for gene, _, names in (line.partition(": ") for line in lines_of("well_known_names"))
@@ -34,11 +38,21 @@ MISLEADING = [
 """Each name that needs backing, and the main name of its entry. That is empty for any entry."""
 
 
+def well_known_names(gene: Entry) -> tuple[str, ...]:
+    """They are for vertebrates. The fly's `app` has nothing to do with amyloid."""
+    names = NAMES.get(gene.name.upper(), ())
+    return () if names and any(id.startswith(_INVERTEBRATE_IDS) for id in gene.other_ids) else names
+
+
 @cache
 def owners() -> dict[str, str]:
     """The gene that papers mean by each of the well-known `NAMES`, by the name's key."""
     genes = {name: gene for gene in NAMES for name in NAMES[gene]}
     return dict(zip(symbol_keys_of(standards(list(genes))), genes.values(), strict=True))
+
+
+def is_trusted(key: str) -> bool:
+    return key in TRUSTED or key in owners()
 
 
 def may_be_prose(name: str) -> bool:

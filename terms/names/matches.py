@@ -66,17 +66,30 @@ class Reading:
 
     def _of_form(self, form: Form) -> list[Match]:
         if isinstance(form, Phrase):
-            return [
+            matches = [
                 Match(field, *span)
                 for field, tokens in self._tokens.items()
                 for span in _outside(form, tokens)
             ]
+            return self._with_signs(matches, form.signs) if matches and form.signs else matches
         assert isinstance(form, Symbol)
         places = self._symbols.get(form.key, [])
         found = [place for place in places if place.use in form.uses]
         if found and form.uses == DEFINED:  # A definition holds for the whole document.
             found += self._symbols.get(form.key.partition("=")[0], [])
         return [Match(place.field, place.start, place.end) for place in found]
+
+    def _with_signs(self, matches: list[Match], keys: tuple[str, ...]) -> list[Match]:
+        """The index asks only that the document has the signs. Those that hold one are marked."""
+        if not all(key in self._symbols for key in keys):
+            return []
+        signed = [
+            Match(field, start, max(end, sign.end))
+            for field, start, end in matches
+            for sign in self._symbols[keys[-1]]
+            if sign.field == field and start < sign.start <= end + 1
+        ]
+        return signed or matches
 
     @cached_property
     def _symbols(self) -> dict[str, list[SymbolPlace]]:

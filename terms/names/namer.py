@@ -7,12 +7,14 @@ from collections.abc import Callable, Collection, Sequence
 from litrank.terms.files.entries import Entry
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.expressions import MAX_PHRASE_CHARACTERS, MAX_PHRASES, Unsearchable
-from litrank.terms.names.queries import Name, Thing
-from litrank.terms.names.rules import Role, Rules, needing_backing
+from litrank.terms.names.ordinary_names import is_ordinary_brand, needing_backing
+from litrank.terms.names.queries import Name, Role, Thing
+from litrank.terms.names.rules import Rules
 
 LEAST_FAMILY = 3
 """A name that so many entries are members of is the name of their family."""
 
+_TOO_MANY_OWNERS = 10
 _MEMBER_NUMBER = re.compile("(?<=[a-z])[0-9]|(?<=[0-9])[a-z]$")
 
 
@@ -40,8 +42,7 @@ class Namer:
         self.plain_keys = Keys(rules.plain_keys) if rules.genes else self.keys
         self._main_keys: set[str] = set()
         self._owners: Counter[str] = Counter()
-        self._shared: set[str] = set()
-        """The aliases with several owners."""
+        """How many entries have each alias."""
         self._families: set[str] = set()
         """The stems of many main names, as HDAC is of HDAC1, HDAC2 and HDAC3."""
         self._well_known: dict[str, str] = {}
@@ -63,16 +64,14 @@ class Namer:
             return
         major = [entry for entry in entries if not _is_minor(entry)]
         self._owners.update([key for entry in major for key in set(map(key_of, entry.aliases))])
-        self._shared = {key for key, owners in self._owners.items() if owners > 1}
         if self.rules.genes:
             keys = (key_of(entry.name) for entry in major)
             stems = Counter(
                 key[: at.start()] for key in keys for at in _MEMBER_NUMBER.finditer(key)
             )
             self._families = {stem for stem, members in stems.items() if members >= LEAST_FAMILY}
-            self._well_known = {
-                key: gene for key, gene in known.owners().items() if gene.lower() in self._main_keys
-            }
+            genes = {entry.name.upper() for entry in entries if known.well_known_names(entry)}
+            self._well_known = {key: gene for key, gene in known.owners().items() if gene in genes}
 
     def thing(self, own: Sequence[str], entry: Entry, borrowed: Sequence[Name] = ()) -> Thing:
         """The list or the user gave the `own` names. The `borrowed` come from an alias table."""
@@ -116,6 +115,8 @@ class Namer:
         entries = self._misleading.get(self._stem(key))
         if entries and ("" in entries or self.keys[entry.name] in entries):
             return needing_backing(name)
+        if label in entry.trade_names and not self.rules.literal and is_ordinary_brand(label):
+            return needing_backing(name)
         return name
 
     def _stem(self, key: str) -> str:
@@ -129,11 +130,14 @@ class Namer:
             return "alias"
         if key in self._well_known:
             return "known" if self._well_known[key] == entry.name.upper() else "shared"
-        if is_major and alias == entry.full_name:
-            return "known"
+        is_full_name = alias == entry.full_name
+        if not is_major:
+            return "shared" if key in self._owners else "alias" if is_full_name else "minor"
+        if is_full_name:  # Thousands of the fly's are "uncharacterized protein".
+            return "approved" if self._owners[key] < _TOO_MANY_OWNERS else "shared"
         if key in self._families:
             return "family"
-        return "shared" if key in (self._shared if is_major else self._owners) else "alias"
+        return "shared" if self._owners[key] > 1 else "alias"
 
     def _reason_to_drop(self, alias: str, key: str, is_new: bool) -> str | None:
         if not key or len(alias) > MAX_PHRASE_CHARACTERS:

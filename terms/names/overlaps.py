@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
+from msgspec.structs import replace
+
 from litrank.terms.names.namer import LEAST_FAMILY
 from litrank.terms.names.nesting import nested
-from litrank.terms.names.queries import ENOUGH, Form, Name, Phrase, Symbol, Thing
-from litrank.terms.names.rules import WEAK
+from litrank.terms.names.queries import ENOUGH, WEAK, Form, Name, Phrase, Symbol, Thing
 from litrank.terms.text.symbols import DEFINED
 
 _MOST_LONGER_NAMES = 100
@@ -50,7 +51,7 @@ def with_longest_names_winning(
     for number, thing in enumerate(things):
         for name in thing.names:
             for form in name.forms:
-                if type(form) is Phrase:
+                if type(form) is Phrase and not form.signs:
                     texts.append(form.text)
                     numbers.append(number)
                     is_enough.append(form.weight == ENOUGH)
@@ -73,9 +74,9 @@ def _outside(name: Name, longer: dict[str, dict[str, int]], is_alias: bool) -> N
     if not held:
         return name
     if is_alias and _is_family(held, longer):  # Such as `cyclin` and `GTP-binding protein`.
-        return Name(name.label, tuple(Phrase(form.text, WEAK) for form in phrases), "family")
+        return Name(name.label, tuple(replace(form, weight=WEAK) for form in phrases), "family")
     forms = [
-        Phrase(form.text, form.weight, _shortest(longer[form.text]))
+        replace(form, outside=_shortest(longer[form.text]))
         if isinstance(form, Phrase) and form.text in longer
         else form
         for form in name.forms

@@ -1,6 +1,7 @@
 """What is searched for a term, as plain values."""
 
 from collections.abc import Container, Iterable, Iterator
+from typing import Literal
 
 import msgspec
 
@@ -8,6 +9,20 @@ from litrank.terms.text.spellings import uninverted
 
 ENOUGH = 4
 """A document mentions a thing when the weights of the names that it uses add up to this."""
+WEAK = ENOUGH // 2
+"""The weight of a name that needs another name of its entry beside it."""
+FAINT = 1
+"""The weight of a name that only shows in `matched_as`, unless several such names agree."""
+
+Role = Literal[
+    "own",  # The entry's main name, or one that the user gave.
+    "approved",  # A gene's full name.
+    "known",  # One of a gene's well-known names.
+    "alias",
+    "shared",  # An alias that other entries have too.
+    "family",  # The stem of several entries' names.
+    "minor",  # An alias of a gene that codes for no protein.
+]
 
 
 class _Value(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -21,6 +36,8 @@ class Phrase(_Value, frozen=True, tag=0):
     weight: int = ENOUGH
     outside: tuple[str, ...] = ()
     """Longer phrases, inside which it does not count."""
+    signs: tuple[str, ...] = ()
+    """The keys of signs, such as `cd4+t`, all of which the document must have too."""
 
 
 class Symbol(_Value, frozen=True, tag=1):

@@ -17,7 +17,7 @@ _LONG_WORD = re.compile(rb"[a-z]{4,}")
 _PROTEIN_WORD = re.compile(
     rb"""(?: (?<!dise)(?<!rele)(?<!cre)(?<!\bph)(?<!\bc)(?<!b)ase
     | [a-z]{2}(?:[^aeu]|le)in | glycan
-    | protein | receptor | factor | gene | hormone | peptide | enzyme | molecule | transporter
+    | protein | receptor | factor | gene | hormone | peptide | zyme | molecule | transporter
     | channel | homolog(?:ue)? | ligand | subunit | chemokine | suppressor | regulator | activator
     | interferon | [ai]nogen | glucagon | collagen | cytochrome | exchanger | [a-z]porter
     )s?\b""",

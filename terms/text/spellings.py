@@ -1,4 +1,4 @@
-"""The ways to spell one name: hyphens in symbols, the possessive, British and American forms."""
+"""The ways to spell one name: hyphens, the possessive, numerals, British and American forms."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from itertools import islice, pairwise, product
 from re import Pattern
 
 from litrank.terms.data import lines_of, words_of
+from litrank.terms.text.signs import with_signs_as_words
 from litrank.terms.text.tokens import GREEK_NAMES, fold, searchable
 from litrank.terms.text.words import is_common_word, is_word
 
@@ -26,6 +27,15 @@ _PIECE = re.compile(rf"[0-9]+|{_GREEK}|(?:(?!{_GREEK})[^0-9])+")
 _HAS_GREEK = re.compile(_GREEK)
 _HAS_JOINT = re.compile(f"[0-9]|{_GREEK}")
 _GREEK_NUMBER = re.compile(rf"\b({_GREEK}) ?([0-9])")
+_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii"]
+_ARABIC = [str(number) for number, _ in enumerate(_ROMAN, 1)]
+_OTHER_NUMERAL = dict(zip(_ROMAN + _ARABIC, _ARABIC + _ROMAN, strict=True))
+# I, V and X are letters too, as in troponin I and chromosome X, unless one of these is before them.
+_NUMBERED = "|".join(f"(?<={word} .)" for word in sorted(words_of("numbered_words")))
+_ROMAN_NUMBER = re.compile(rf"[ivx](?<=[a-z]{{4}} .)(?:i{{1,3}}|(?<=i)[vx]|{_NUMBERED})(?<!iiii)\b")
+_ARABIC_NUMBER = re.compile(
+    rf"[1-9](?<=[a-z]{{4}} .)(?:(?<=[2-46-9])|(?<=1)[1-3]|(?:{_NUMBERED})(?:(?<=1)0)?)\b"
+)
 _LONGEST_STEM = 5
 _MOST_JOINED_WORDS = 3
 
@@ -38,8 +48,18 @@ def standard(name: str) -> str:
 def standards(names: Sequence[str]) -> list[str]:
     """The `standard` of each name. They are tokenised as one text, with a `|` between them."""
     blocks = [_without_possessive(name).replace("\0", " ") for name in names]
-    words = searchable(fold(blocks)).decode().split()
-    return "".join([each[-1] for each in map(_variants, words)]).split("|") if names else []
+    words = searchable(with_signs_as_words(fold(blocks))).decode().split()
+    text = " ".join([each[-1] for each in map(_variants, words)])
+    text = _ROMAN_NUMBER.sub(lambda roman: _OTHER_NUMERAL[roman[0]], text)
+    return text.replace(" ", "").split("|") if names else []
+
+
+def numeral_spellings(text: str) -> list[str]:
+    """`type ii diabetes` for `type 2 diabetes`, and the reverse."""
+    for number in (_ROMAN_NUMBER, _ARABIC_NUMBER):
+        if number.search(text):
+            return [number.sub(lambda found: _OTHER_NUMERAL[found[0]], text)]
+    return []
 
 
 def spellings(name: str, *, prose: bool = True) -> list[str]:

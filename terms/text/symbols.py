@@ -5,15 +5,17 @@ change to these rules changes the workspace's format.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count, filterfalse
+from itertools import accumulate, chain, compress, count, filterfalse
 from typing import NamedTuple
 
 from litrank.base.fields import CONTENT_FIELDS, FIELDS
 from litrank.terms.data import words_of
 from litrank.terms.text.definitions import definitions, names_a_protein, signature
 from litrank.terms.text.mentions import GREEK, Mention, find_mentions, is_cue, placed_mentions
+from litrank.terms.text.signs import signs
 from litrank.terms.text.words import is_common_word
 
 # The uses of a symbol.
@@ -44,13 +46,17 @@ _WHOLE = re.compile(
     rb"(?=[a-z-]*[A-Z]|[a-z][a-z-]*[0-9]|[0-9-]+[A-Z]|[chkn]-[a-z]{3}$)[A-Za-z0-9.-]{1,%d}"
     % LONGEST_SYMBOL
 )
-# What may be written round a gene's symbol: hTERT, pSTAT3, BRAFV600E and TNF-alpha.
+# What may be joined to a symbol. Each group is a symbol of its own.
 _DRESSED = re.compile(
-    rb"""(?:h|rh|p|s) ([A-Z]{3}[A-Z0-9-]*)
-    | ([A-Z]{3,}?[0-9]? | [A-Z][a-z]{2,3}[0-9]?) [A-Z][0-9]{2,4}[A-Z]
-    | (.{3,}?) -?alpha""",
+    rb"""(?:h|rh|p|s) ([A-Z]{3}[A-Z0-9-]*)                             # hTERT, pSTAT3
+    | (?:At|Bn|Gh|Gm|Hv|Md|Mt|Nb|Nt|Os|Sl|St|Ta|Vv|Zm) ([A-Z]{2,}[0-9]+[A-Za-z]?)  # AtWRKY33
+    | ([A-Z]{3,}?[0-9]? | [A-Z][a-z]{2,3}[0-9]?) ([A-Z][0-9]{2,4}[A-Z])  # BRAFV600E
+    | ([A-Z][a-z]{2}[0-9]+) p                                          # Cdc28p
+    | ([a-z]{3}[0-9]+) -?delta | delta-? ([a-z]{3}[A-Z0-9]+)           # rad52, tolC, deleted
+    | (.{3,}?) -?alpha                                                 # TNF-alpha""",
     re.VERBOSE,
 )
+_WORD_AND_NUMBER = re.compile(rb"[A-Za-z]{3,4}-[0-9]{1,3}")
 _ONCOGENE = re.compile(rb"(?:^|(?<=-))([cv])-([A-Z][a-z]{2}|[A-Z]{3})\b")
 _ION = re.compile(rb"[A-Z][a-z]?[0-9]?\+")
 
@@ -67,6 +73,12 @@ def symbol_key(written: bytes) -> bytes:
     """One spelling for IL-1β, IL 1 beta and IL1B."""
     joined = written.translate(None, b"- +.").lower()
     return _GREEK_NAME.sub(lambda letter: letter[0][:1], joined)
+
+
+def hyphenated_key(written: bytes) -> bytes | None:
+    """The key of a word with a number, such as the worm's age-1, where only the hyphen tells."""
+    is_word = _WORD_AND_NUMBER.fullmatch(written) and _is_ordinary(written.lower().split(b"-")[0])
+    return written.lower() if is_word else None
 
 
 def tag_ending(field: str, use: str) -> str:
@@ -91,6 +103,8 @@ def symbol_tags(columns: Sequence[Sequence[bytes]]) -> list[bytes]:
             first, *others = tags[number].split(start)
             redefined = start.join([first, *[tag[:1] + use + tag[2:] for tag in others]])
             tags[number] = redefined + mark
+        for number, signed in _sign_tags(texts, tag_ending(name, PLAIN)).items():
+            tags[number] += " ".join(["", *signed, ""]).encode()
     return tags
 
 
@@ -111,6 +125,25 @@ def symbol_places(fields: Mapping[str, bytes]) -> Iterator[SymbolPlace]:
                     use = defined.get(key, use)
                     yield SymbolPlace(key.decode(), use, field, at + first, at + last)
             at += len(text) + 1
+        for signed, at in _sign_keys(whole):
+            yield SymbolPlace(signed, PLAIN, field, at, at + 1)
+
+
+def _sign_tags(texts: Sequence[bytes], ending: str) -> dict[int, set[str]]:
+    """By the number of their text."""
+    ends = list(accumulate(len(text) + 1 for text in texts))
+    tags: dict[int, set[str]] = {}
+    for key, at in _sign_keys(b"\0".join(texts)):
+        tags.setdefault(bisect_right(ends, at), set()).add(key + ending)
+    return tags
+
+
+def _sign_keys(text: bytes) -> Iterator[tuple[str, int]]:
+    """A name may end with a sign, or go on after it."""
+    for sign in signs(text):
+        yield sign.marker + sign.sign, sign.at
+        if sign.following:
+            yield sign.key, sign.at
 
 
 def _place_of(written: bytes, text: bytes, start: int, end: int) -> tuple[int, int]:
@@ -125,7 +158,7 @@ def _place_of(written: bytes, text: bytes, start: int, end: int) -> tuple[int, i
 
 def whole_symbol(name: bytes) -> bool:
     """Whether a document that writes this folded name tags all of it as one symbol."""
-    if not _WHOLE.fullmatch(name):
+    if not _WHOLE.fullmatch(name) or name.endswith(b"-"):
         return False
     parts = name.split(b"-")
     return (len(parts) == 1 and name.istitle()) or not any(map(_is_ordinary, parts))
@@ -181,7 +214,10 @@ def _uses_of(mention: Mention) -> list[tuple[bytes, str, bytes]]:
     if is_cells and _CELL_LINE.fullmatch(written):
         found = iter([(written, OTHER)])
     keyed = ((symbol_key(symbol), use, symbol) for symbol, use in found)
-    return [each for each in keyed if len(each[0]) <= LONGEST_SYMBOL]
+    uses = [each for each in keyed if len(each[0]) <= LONGEST_SYMBOL]
+    if (start := _WORD_AND_NUMBER.match(written)) and (key := hyphenated_key(start[0])):
+        uses.append((key, PLAIN, start[0]))
+    return uses
 
 
 def _uses(
@@ -245,7 +281,7 @@ def _run_uses(run: list[bytes], near_cue: bool) -> Iterator[tuple[bytes, str]]:
     use = OTHER if whole in _NOT_GENES else NEAR_CUE if near_cue else PLAIN
     yield whole, use
     if use != OTHER and (dressed := _DRESSED.fullmatch(whole)):
-        yield dressed[dressed.lastindex or 0], use
+        yield from ((symbol, use) for symbol in dressed.groups() if symbol)
     if len(run) == 1:
         return
     pieces: list[bytes] = []

@@ -1,7 +1,8 @@
 """Text to tokens, for documents and queries alike.
 
 A token is a run of letters and digits, with case and accents folded and Greek letters spelled
-out. The work is done on bytes, where one table lookup a character replaces a regular expression.
+out. Chinese and Japanese have no spaces, so each of their characters is a token. The work is done
+on bytes, where one table lookup a character replaces a regular expression.
 """
 
 import codecs
@@ -29,12 +30,16 @@ _LETTER_NAME = re.compile(
     r"GREEK (?:SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)"
     r"|LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z]|ALPHA|BETA|GAMMA)(?: WITH .*)?"
 )
+_WRITTEN_WITHOUT_SPACES = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 # Signs that the rules for symbols look at, and letters that publishers use in place of Greek ones.
 _STAND_INS = {
     **dict.fromkeys("‐‑‒–−⁻", "-"),
     **dict.fromkeys("’ʼ", "'"),
     **dict.fromkeys("\xad\u200b\u200c\u200d\u2060\ufeff", ""),  # These are invisible.
+    **{
+        mark: f" {mark} " for mark in "\u3099\u309a"
+    },  # They make another kana, not an accented one.
     "⁺": "+",
     "∆": "delta",
     "ɛ": "epsilon",
@@ -102,7 +107,10 @@ def _fold_character(character: str) -> str:
     for simpler in (unicodedata.normalize("NFKD", character), character.casefold()):
         if simpler != character:
             return "".join(map(_fold_character, simpler))
-    named = _LETTER_NAME.fullmatch(unicodedata.name(character, ""))
+    name = unicodedata.name(character, "")
+    if name.startswith(_WRITTEN_WITHOUT_SPACES):
+        return f" {character} "
+    named = _LETTER_NAME.fullmatch(name)
     return (named[1] or named[2]).lower().replace("lamda", "lambda") if named else character
 
 

@@ -20,9 +20,10 @@ _PLURAL_ENDINGS = [
         ("(?<![sxz])(?<![cs]h)(?<![^aeiou]y)", "", "s"),
         ("(?<=[sxzo])|(?<=[cs]h)", "", "es"),
         ("(?<=[^aeiou])", "y", "ies"),
-        ("(?<=...)", "is", "es"),
-        ("(?<=...)", "us", "i"),
-        ("(?<=...)", "um", "a"),
+        ("(?<=...)(?<!it)", "is", "es"),
+        ("(?<=...)(?<!typh)", "us", "i"),
+        # India and ammonia are no plurals, but bacteria and epithelia are.
+        ("(?<=...)(?<!i|n)|(?<=teri|heli|cili|atri|etri|medi|ardi|podi|modi|ridi)", "um", "a"),
         # Klebsiella pneumoniae is no plural of pneumonia.
         ("(?<=...)(?<!oni|eri|enz|ler|ari|hoe)", "a", "ae"),
         ("(?<=...)", "ex", "ices"),

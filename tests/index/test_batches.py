@@ -10,7 +10,20 @@ from litrank.terms.text.tokens import MAX_TOKEN_BYTES, all_searchable, fold, sea
 
 PIECES = [
     *("expression of", "mutations in", "gene", "cells", "cell line", "mRNA", "rs12", "-/-"),
-    *("TP53", "p53", "IL", "anti-IL6", "c-kit", "MCF-7", "Ca2+", "Clock", "ALL", "An", "The"),
+    *(
+        "TP53",
+        "p53",
+        "IL",
+        "anti-IL6",
+        "c-kit",
+        "MCF-7",
+        "Ca2+",
+        "CD4",
+        "Clock",
+        "ALL",
+        "An",
+        "The",
+    ),
     *("6", "1.5", "6-fold", "beta1", "β", "中", "/", "%", ".", "\0", "\n", "@"),
     *("coronary artery disease (CAD)", "CAD"),
 ]

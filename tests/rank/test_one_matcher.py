@@ -21,6 +21,10 @@ GENES = {
     "IL6": ["interleukin 6", "HGF"],
     "BRCA2": [],
     "REST": [],
+    "age-1": [],
+    "shha": ["similar"],
+    "CDC28": [],
+    "MIR21": [],
 }
 TYPED = [
     "insulin*",
@@ -29,6 +33,7 @@ TYPED = [
     "CAD NOT (eGFR OR receptor)",
     "tumour|TNF-α",
     "糖尿病",
+    *("尿", "CD4+ T cells", "CD4- T cells", "CD4+", "CD4-CD8-", "V600E", "BRAF V600E"),
 ]
 PIECES = [
     *(name for gene, aliases in GENES.items() for name in (gene, *aliases)),
@@ -48,6 +53,8 @@ PIECES = [
     *("gene", "mutations", "expression of", "receptor", "cells", "the", "B-ALL", "tumor", "TNFα"),
     *("coronary artery disease (CAD)", "insulin receptor (IR)", "scatter factor (SF)", "糖尿病"),
     *("carbamoyl aspartate dihydroorotase (CAD)", "insulins", "in\xadsulin", "Sjögren"),
+    *("CD4+", "CD4(+) T cells", "CD4- T cells", "CD4", "T cells", "CD8-", "CD4-positive", "+"),
+    *("age 1", "Cdc28p", "cdc28Δ", "AtCDC28", "miR-21-5p", "BRAFV600E", "the similar gene", "患者"),
 ]
 GAPS = [" "] * 8 + [". ", ", ", "-", "/", " (", ") "]
 

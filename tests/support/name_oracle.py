@@ -115,7 +115,7 @@ def genes_in(blocks, vocabulary):
                 ]
                 own = occurrences(words, words_of(name))
                 if any(not any(place < other for other in longer) for place in own):
-                    weight += 2 if name in WORDS else 4
+                    weight += 1 if name in WORDS else 4
                     break
         if weight >= 4:
             mentioned.add(gene)

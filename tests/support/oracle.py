@@ -14,6 +14,7 @@ GREEK = dict(
         strict=True,
     )
 )
+VOICED = "\u3099\u309a"
 
 
 def words(text):
@@ -21,8 +22,11 @@ def words(text):
         text = re.sub("[\xad\u200b-\u200d\u2060\ufeff]", "", text).replace("∆", "Δ")
         kept = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text)
         plain = unicodedata.normalize("NFKD", kept).casefold()
-        text = "".join(GREEK.get(c, c) for c in plain if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", text.lower())
+        plain = re.sub("[々\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]", r" \g<0> ", plain)
+        text = "".join(
+            GREEK.get(c, c) for c in plain if not unicodedata.combining(c) or c in VOICED
+        )
+    return re.findall(rf"[^\W_]+|[{VOICED}]", text.lower())
 
 
 def days(date):

@@ -186,7 +186,6 @@ def test_faults_of_lists(run):
     found = counts("03-diseases.xml", FAULTS / "03-mesh.tsv")
     assert found == {"Alzheimer Disease": 3, "Carcinoma, Hepatocellular": 1}
     run("index", FAULTS / "05-signs.xml", FAULTS / "13-corpus.csv")
-    assert "a final + or - is not searched" in run("count", "HER2+").err
     said = run("evidence", "Dl", "--synonyms", FAULTS / "13-fly.tsv", "--literal").out
     assert ("dorsal" in said, "**Delta**" in said) == (False, True)
 
@@ -240,7 +239,7 @@ def test_a_list_is_read_as_genes_only_if_it_looks_so(titled, caplog):
     assert target_counts(workspace, ["IRON", "ZINC"], symbols=True) == {"IRON": 0, "ZINC": 0}
     assert "read as genes" not in caplog.text
     assert (
-        litrank.rank("iron", genes, symbols=False, p_value=0.5, workspace=workspace)["target"][0]
+        litrank.rank("iron", genes, literal=True, p_value=0.5, workspace=workspace)["target"][0]
         == "WAS"
     )
     assert "words or other abbreviations: WAS, REST;" in caplog.text
