@@ -8,7 +8,6 @@ import pandas as pd
 
 from litrank.indexing.search.scope import Scope
 from litrank.terms.files.cells import looks_like_date
-from litrank.terms.names.expressions import ends_in_sign
 from litrank.terms.names.known_symbols import may_be_prose
 from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.names.near_names import near_names
@@ -86,7 +85,6 @@ def _findings(scope: Scope, terms: Terms, key: Query | None) -> Iterator[Finding
                 f" {part} " in f" {text} " for part in key_phrases for text in texts
             ),
             "looks like a date": looks_like_date(name.label),
-            "final sign is not searched": ends_in_sign(name.label),
         }
         raised = "; ".join(flag for flag, holds in flags.items() if holds) if texts else "dropped"
         yield Finding(
@@ -101,7 +99,7 @@ def _findings(scope: Scope, terms: Terms, key: Query | None) -> Iterator[Finding
 
 def _alone(name: Name) -> Thing:
     forms = (
-        Phrase(form.text, ENOUGH, form.outside)
+        Phrase(form.text, ENOUGH, form.outside, form.signs)
         if isinstance(form, Phrase)
         else Symbol(form.key, form.uses)
         for form in name.forms

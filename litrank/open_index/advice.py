@@ -1,6 +1,5 @@
 """Notices about how a question's terms were matched. They name only what affects its answer."""
 
-from collections.abc import Iterable
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from litrank.base.errors import abridged, notice
 from litrank.indexing.search.scope import Scope
-from litrank.terms.names.expressions import ends_in_sign
 from litrank.terms.names.known_symbols import may_be_prose
 from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.names.near_names import near_names
@@ -29,7 +27,6 @@ def on_typed(scope: Scope, term: Terms, known: Vocabularies) -> None:
     names = [
         name for thing in things(term.query(0), excluded=True) for name in thing.names[: thing.own]
     ]
-    _advise_on_signs(name.label for name in names)
     if words := [name.label for name in names if name.rule == "capitals"]:
         notice(f"{abridged(words)} counts only in capitals; for the word, write it in lower case")
     if not count:
@@ -71,7 +68,6 @@ def on_hits(scope: Scope, parsed: ParsedList, ranking: "pd.DataFrame", known: Vo
             f"top hits that are also words or other abbreviations: {abridged(words, 10)}; "
             "for genes, give `symbols=True`"
         )
-    _advise_on_signs(names)
 
 
 def _suggest(names: list[str], known: Vocabularies) -> None:
@@ -80,8 +76,3 @@ def _suggest(names: list[str], known: Vocabularies) -> None:
     for name, near in zip(names, near_names(names, known), strict=True):
         if near:
             notice(f"{name!r} is in no vocabulary; did you mean {' or '.join(map(repr, near))}?")
-
-
-def _advise_on_signs(names: Iterable[str]) -> None:
-    if signed := list(filter(ends_in_sign, names)):
-        notice(f"{abridged(signed)}: a final + or - is not searched, so either sign matches")

@@ -49,11 +49,6 @@ def is_expression(term: str, *, bare_operators: bool = False) -> bool:
     return bare_operators and len(term.split()) > 1 and _OPERATOR.search(term) is not None
 
 
-def ends_in_sign(name: str) -> bool:
-    """Whether a name ends as HER2+ and CD4(-) do."""
-    return name.rstrip(") ").endswith(("+", "-", "−", "⁺", "⁻"))
-
-
 def _limit_phrases(count: int) -> None:
     if count > MAX_PHRASES:
         raise Unsearchable(f"a term may have {MAX_PHRASES:,} synonyms or phrases at most")

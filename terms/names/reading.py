@@ -103,11 +103,12 @@ def _truncated(thing: Thing) -> Thing:
     def truncated(name: Name) -> Name:
         if not (name.label.endswith("*") and name.forms):
             return name
-        texts = [form.text for form in name.forms if isinstance(form, Phrase)]
-        texts = texts or [" ".join(tokenize(name.label))]
-        if len(texts[0].rpartition(" ")[2]) < _SHORTEST_STEM:
+        forms = [form for form in name.forms if isinstance(form, Phrase)]
+        forms = forms or [Phrase(" ".join(tokenize(name.label)))]
+        long_enough = [each for each in forms if len(each.text.split()[-1]) >= _SHORTEST_STEM]
+        if forms[0] not in long_enough:
             raise Unsearchable(f"a * needs {_SHORTEST_STEM} letters or digits before it")
-        long_enough = (text for text in texts if len(text.rpartition(" ")[2]) >= _SHORTEST_STEM)
-        return Name(name.label, tuple(Phrase(f"{text}*") for text in long_enough), name.rule)
+        stems = (Phrase(f"{each.text}*", signs=each.signs) for each in long_enough)
+        return Name(name.label, tuple(stems), name.rule)
 
     return Thing(tuple(map(truncated, thing.names)), thing.own)

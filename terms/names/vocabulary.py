@@ -32,7 +32,7 @@ def with_all_aliases(entry: Entry, is_gene: bool) -> Entry:
     if "|" in entry.term and not is_expression(entry.term):
         first, *others = synonyms_in(entry.term)
         entry = entry._replace(term=first, aliases=(*others, *entry.aliases))
-    if is_gene and (more := known.NAMES.get(entry.name.upper())):
+    if is_gene and (more := known.well_known_names(entry)):
         # They come first, so that `matched_as` shows them as papers write them.
         entry = entry._replace(aliases=other_names(entry.name, (*more, *entry.aliases)))
     return entry
