@@ -20,6 +20,7 @@ from litrank.base.periods import first_day, last_day
 from litrank.base.written_dates import parse_date
 
 Sort = Literal["ratio", "lower-bound", "p-value", "skim"]
+Test = Literal["adjusted", "fisher"]
 Order = Literal["earliest", "newest", "best"]
 
 
@@ -140,6 +141,13 @@ class Question(Selection):
     p_value: Annotated[
         float, Option("Keep the targets whose p is below this.", "P", read=probability)
     ] = 1e-5
+    test: Annotated[
+        Test | None,
+        Option(
+            "adjusted also asks that a target pass among papers of like length and decade. "
+            "fisher is the paper's test alone, and the default for literal matching."
+        ),
+    ] = None
     all: Annotated[bool, Option("Keep every target, whatever its p.")] = False
     top: Annotated[
         int | None, Option("Keep only the best N of each ranking.", "N", read=at_least_one)
@@ -151,6 +159,10 @@ class Question(Selection):
             "lower-bound for terms that litrank finds."
         ),
     ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "test", self.test or ("fisher" if self.literal else "adjusted"))
 
     def with_sort(self, *, listed: bool) -> Self:
         """Of the terms that litrank finds, those with few documents must not lead."""

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from litrank.ranking.experiments import Config, PublishedRow
-from litrank.ranking.statistics import is_significant
+from litrank.ranking.significance import is_significant
 
 _DEPTHS = (5, 10, 20)
 _COMPARABLE_SHARE = 0.5
@@ -20,7 +20,7 @@ EUROPE_PMC = (
 
 def significant(ranking: pd.DataFrame, p_value: float) -> pd.DataFrame:
     """What `rank` keeps of a ranking of all targets."""
-    hits = ranking[is_significant(ranking["log10_p"], p_value)]
+    hits = ranking[is_significant(ranking, p_value)]
     return hits.drop(columns="status").reset_index(drop=True)
 
 

@@ -1,7 +1,8 @@
 """Contingency tables from document sets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from litrank.base.progress import in_steps
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.search.searcher import Block
 from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
+from litrank.ranking.strata import Stratified
 from litrank.terms.names.parsed import Terms
 
 if TYPE_CHECKING:
@@ -31,11 +33,13 @@ class Tables:
     target_count: Counts
     key_phrase_count: Counts
     total_count: int
+    by_stratum: Callable[[], Stratified]
 
     def __getitem__(self, chosen: Positions | Mask) -> "Tables":
         counts = self.joint_count, self.target_count, self.key_phrase_count
         joint, target, key = (column[chosen] for column in counts)
-        return Tables(self.key[chosen], self.item[chosen], joint, target, key, self.total_count)
+        pairs = self.key[chosen], self.item[chosen]
+        return Tables(*pairs, joint, target, key, self.total_count, self.by_stratum)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,14 @@ class Pairs:
         return len(self.targets) * len(self.keys) - len(self.same)
 
     def tables(
-        self, first_key: int, joint: Positions, target: Counts, key: Counts, total: int, every: bool
+        self,
+        first_key: int,
+        joint: Positions,
+        target: Counts,
+        key: Counts,
+        total: int,
+        by_stratum: Callable[[], Stratified],
+        every: bool,
     ) -> Tables:
         """From the joint counts of consecutive key phrases (rows) with all targets (columns).
 
@@ -74,13 +85,14 @@ class Pairs:
         wanted[rows[here], items[here]] = False
         rows, items = np.nonzero(wanted)
         both = joint[rows, items].astype(np.int64)
-        return Tables(rows + first_key, items, both, target[items], key[rows], total)
+        return Tables(rows + first_key, items, both, target[items], key[rows], total, by_stratum)
 
 
 def count_tables(scope: Scope, pairs: Pairs, *, every: bool) -> Iterator[Tables]:
+    by_stratum = cache(partial(Stratified.on_demand, scope, pairs.targets, pairs.keys))
     for first, keys in batches(pairs.keys, len(pairs.targets)):
         joint, target, key = joint_counts(scope, pairs.targets, keys)
-        yield pairs.tables(first, joint, target, key, scope.total, every)
+        yield pairs.tables(first, joint, target, key, scope.total, by_stratum, every)
 
 
 def batches(keys: Terms, width: int) -> Iterator[tuple[int, Terms]]:

@@ -12,7 +12,8 @@ from litrank.indexing.search.scope import Scope
 from litrank.ranking.kinderminer import rank_targets
 from litrank.ranking.matched import add_matched_as, with_key_phrases
 from litrank.ranking.rankings import positions, refuse_too_many_rows
-from litrank.ranking.statistics import Floats, is_significant
+from litrank.ranking.significance import is_significant
+from litrank.ranking.statistics import Floats
 from litrank.terms.names.parsed import Terms
 
 _LEG_COLUMNS = [
@@ -23,6 +24,9 @@ _LEG_COLUMNS = [
     "p_value",
     "log10_p",
     "matched_as",
+    "expected_count",
+    "adjusted_p",
+    "log10_adjusted_p",
 ]
 
 
@@ -46,10 +50,10 @@ def discover_targets(
     if chain.paths:
         refuse_too_many_rows(question, min(chain.top_via, len(chain.via)), len(chain.targets))
 
+    plain = Question(p_value=question.p_value, test=question.test)
+
     def against_source(documents: Scope) -> pd.DataFrame:
-        ranking = rank_targets(
-            documents, chain.targets, chain.source, Question(p_value=question.p_value, all=True)
-        )
+        ranking = rank_targets(documents, chain.targets, chain.source, replace(plain, all=True))
         return ranking.droplevel("key").sort_index()
 
     found = against_source(scope)
@@ -59,8 +63,10 @@ def discover_targets(
             notice("every target already occurs with A; leave out `novel=True` to see them")
     if later is not None:
         then = against_source(later)
-        found = found.join(then[["joint_count", "p_value"]].add_prefix("later_"))
-        found["borne_out"] = is_significant(then["log10_p"][found.index], question.p_value)
+        found = found.join(
+            then.filter(["joint_count", "p_value", "adjusted_p"]).add_prefix("later_")
+        )
+        found["borne_out"] = is_significant(then.loc[found.index], question.p_value)
 
     paths = _paths(scope, chain, question)
     linked = paths[paths["path_score"].notna()].groupby("item")
@@ -101,7 +107,7 @@ def _paths(scope: Scope, chain: Chain, question: Question) -> pd.DataFrame:
     threshold = f"p < {question.p_value:g}"
     second = first[:0]
     if len(first):
-        every = Question(p_value=question.p_value, all=question.all and chain.paths)
+        every = replace(question, top=None, sort=None, all=question.all and chain.paths)
         kept = via.take(positions(first, "item"))
         # A target that is also a B term is still ranked, through the other B terms.
         with collecting_notices(quiet=True):
@@ -119,7 +125,7 @@ def _paths(scope: Scope, chain: Chain, question: Question) -> pd.DataFrame:
         notice(f"no B term passes {threshold} with A; try a higher `p_value=`")
     first = first.assign(between=places[positions(first, "item")])
     first = first.iloc[positions(second, "key")].set_axis(second.index)
-    passes = is_significant(second["log10_p"], question.p_value)
+    passes = is_significant(second, question.p_value)
     weaker = np.minimum(_strength(first), _strength(second))
     paths = pd.concat(
         [

@@ -9,7 +9,8 @@ from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.ranking.counting import Pairs, Tables, count_tables
 from litrank.ranking.rankings import best_first, finished, limit_rows, refuse_too_many_rows
-from litrank.ranking.statistics import FalseDiscoveries, fisher_log_p, is_significant, to_log10
+from litrank.ranking.significance import tested
+from litrank.ranking.statistics import FalseDiscoveries
 from litrank.terms.names.parsed import Terms
 
 
@@ -25,13 +26,10 @@ def kinderminer(pairs: Pairs, counted: Iterable[Tables], question: Question) -> 
     discoveries = FalseDiscoveries(len(pairs), np.inf if question.all else np.log(question.p_value))
     rankings = []
     for tables in counted:
-        log_p = fisher_log_p(
-            tables.joint_count, tables.target_count, tables.key_phrase_count, tables.total_count
-        )
-        discoveries.add(log_p)
-        kept = is_significant(to_log10(log_p), question.p_value) | question.all
+        tests = tested(tables, question, discoveries)
+        kept = tests.passes(question.p_value) | question.all
         hits = tables[kept]
         ratio = hits.joint_count / np.maximum(hits.target_count, 1)
-        rankings.append(best_first(hits, ratio, log_p[kept], pairs.targets, question))
+        rankings.append(best_first(hits, ratio, tests[kept], pairs.targets, question))
         limit_rows(sum(map(len, rankings)))
     return finished(rankings, discoveries, pairs.targets)

@@ -9,13 +9,8 @@ from litrank.base.errors import UsageError
 from litrank.base.question import Question
 from litrank.indexing.sets import Positions
 from litrank.ranking.counting import Tables
-from litrank.ranking.statistics import (
-    FalseDiscoveries,
-    Floats,
-    is_significant,
-    to_log10,
-    wilson_interval,
-)
+from litrank.ranking.significance import Tests
+from litrank.ranking.statistics import FalseDiscoveries, Floats, to_log10, wilson_interval
 from litrank.terms.names.parsed import Terms
 
 MAX_ROWS = 10_000_000
@@ -25,24 +20,25 @@ STATUSES = np.array(
 
 
 def best_first(
-    hits: Tables, ratio: Floats, log_p: Floats, targets: Terms, question: Question
+    hits: Tables, ratio: Floats, tests: Tests, targets: Terms, question: Question
 ) -> pd.DataFrame:
     """Each key phrase's hits in order, the significant ones first.
 
     Ties go to the smaller p, and then to the name.
     """
+    log_p = tests.log_p
     low, high = wilson_interval(hits.joint_count, hits.target_count)
     skim = np.log10(ratio, where=ratio > 0, out=np.full(len(ratio), np.nan)) - to_log10(log_p)
     merit = {"ratio": ratio, "lower-bound": low, "p-value": -log_p, "skim": skim}[
         question.sort or "ratio"
     ]
-    is_hit = is_significant(to_log10(log_p), question.p_value)
+    is_hit = tests.passes(question.p_value)
     status = np.select([is_hit, hits.joint_count > 0, hits.target_count > 0], [0, 1, 2], 3)
     order = np.lexsort((targets.name_order[hits.item], log_p, -merit, status, hits.key))
     rank = np.arange(len(order)) - hits.key.searchsorted(hits.key) + 1
     in_top = rank <= (question.top or len(rank))
     order = order[in_top]
-    hits = hits[order]
+    hits, tests = hits[order], tests[order]
     columns = {
         "rank": rank[in_top],
         "joint_count": hits.joint_count,
@@ -50,12 +46,16 @@ def best_first(
         "key_phrase_count": hits.key_phrase_count,
         "total_count": hits.total_count,
         "ratio": ratio[order],
-        "p_value": np.exp(log_p[order]),
-        "log10_p": to_log10(log_p[order]),
+        "p_value": np.exp(tests.log_p),
+        "log10_p": to_log10(tests.log_p),
         "ratio_low": low[order],
         "ratio_high": high[order],
-        "log_p": log_p[order],
+        "log_p": tests.log_larger_p,
     }
+    if question.test == "adjusted":
+        columns["expected_count"] = tests.expected_count
+        columns["adjusted_p"] = np.exp(tests.log_adjusted_p)
+        columns["log10_adjusted_p"] = to_log10(tests.log_adjusted_p)
     if question.sort == "skim":
         columns["skim_score"] = skim[order]
     if question.all:

@@ -44,11 +44,6 @@ def to_log10(log_p: Floats) -> Floats:
     return log_p / math.log(10)
 
 
-def is_significant(log10_p: ArrayLike, p_value: float) -> NDArray[np.bool_]:
-    """Whether each p lies below the threshold. A missing one does not."""
-    return np.asarray(log10_p, float) < math.log(p_value) / math.log(10)
-
-
 def wilson_interval(joint: ArrayLike, target: ArrayLike) -> tuple[Floats, Floats]:
     """The 95% score interval of joint / target. With no documents it runs from 0 to 1."""
     hits, trials = np.asarray(joint, float), np.asarray(target, float)
@@ -71,10 +66,13 @@ class FalseDiscoveries:
         self._kept = [np.zeros(1)]
 
     def add(self, log_p: Floats) -> None:
+        self._kept.append(log_p[log_p < self.bound(log_p)])
         self._passed += int(np.count_nonzero(log_p < self._log_threshold))
-        # A p above the highest rate that a passing test can get lowers none of them.
-        bound = self._log_threshold + self._log_tests - math.log(max(self._passed, 1))
-        self._kept.append(log_p[log_p < min(bound, 0)])
+
+    def bound(self, log_p: Floats) -> float:
+        """The highest rate that a passing test can get, with these added. No higher p matters."""
+        passed = self._passed + np.count_nonzero(log_p < self._log_threshold)
+        return min(self._log_threshold + self._log_tests - math.log(max(passed, 1)), 0)
 
     def rates(self, log_p: Floats) -> Floats:
         ordered = np.sort(np.concatenate(self._kept))
@@ -84,18 +82,26 @@ class FalseDiscoveries:
         return rates
 
 
-def _log_tail(both: Floats, rows: Floats, columns: Floats, total: Floats) -> Floats:
-    """The log of P(X >= both), for `both` above the mean."""
-    cells = (both, rows - both, columns - both, total - rows - columns + both)
+def log_chance(both: Floats, rows: Floats, columns: Floats, total: Floats) -> Floats:
+    """The log of P(X = both), given a table's margins. No margin may be empty."""
     margins = [
         (row, column) for row in (rows, total - rows) for column in (columns, total - columns)
     ]
-    log_first = -_stirling_remainder(total)
+    chance = -_stirling_remainder(total)
     for margin in (rows, total - rows, columns, total - columns):
-        log_first += _stirling_remainder(margin)
-    for cell, (row, column) in zip(cells, margins, strict=True):
-        log_first -= _stirling_remainder(cell) + _deviance(cell, row * column / total)
+        chance += _stirling_remainder(margin)
+    for cell, (row, column) in zip(cells_of(both, rows, columns, total), margins, strict=True):
+        chance -= _stirling_remainder(cell) + _deviance(cell, row * column / total)
+    return chance
 
+
+def cells_of(both: Floats, rows: Floats, columns: Floats, total: Floats) -> tuple[Floats, ...]:
+    return both, rows - both, columns - both, total - rows - columns + both
+
+
+def _log_tail(both: Floats, rows: Floats, columns: Floats, total: Floats) -> Floats:
+    """The log of P(X >= both), for `both` above the mean."""
+    cells = cells_of(both, rows, columns, total)
     sums, last = np.ones(len(both)), np.ones(len(both))
     active = np.arange(len(both))
     done, width = 0, 4
@@ -108,7 +114,7 @@ def _log_tail(both: Floats, rows: Floats, columns: Floats, total: Floats) -> Flo
         last[active] = terms[-1]
         active = active[terms[-1] > 1e-18 * sums[active]]
         done, width = done + width, min(2 * width, 32)
-    log_tail: Floats = log_first + np.log(sums)
+    log_tail: Floats = log_chance(both, rows, columns, total) + np.log(sums)
     return log_tail
 
 

@@ -1,5 +1,8 @@
 """The ranking as it stood at the end of each year, from one pass over the document sets."""
 
+from dataclasses import replace
+from functools import cache, partial
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +14,8 @@ from litrank.ranking.counting import Pairs
 from litrank.ranking.kinderminer import kinderminer
 from litrank.ranking.matched import add_matched_as
 from litrank.ranking.rankings import positions, refuse_too_many_rows
-from litrank.ranking.statistics import fisher_log_p, is_significant, to_log10
+from litrank.ranking.significance import is_significant
+from litrank.ranking.strata import Growing, Stratified
 from litrank.terms.names.parsed import Terms
 
 
@@ -31,19 +35,29 @@ def rank_by_year(
     key_count, total = _running_total(with_key, years), _running_total(scope, years)
 
     pairs = Pairs.of(targets, key)
-    shown = [
-        at for at, year in enumerate(years) if (year >= first_year if first_year else key_count[at])
-    ]
-    tables = {
-        years[at]: pairs.tables(
-            0, joint[[at]], target[at], key_count[[at]], total[at], question.all
-        )
-        for at in shown
-    } or {0: pairs.tables(0, joint[:0], joint.sum(axis=0), total[:0], 0, question.all)}
-    timeline = pd.concat(
-        kinderminer(pairs, [counted], question).assign(year=year)
-        for year, counted in tables.items()
+    may_be_shown = np.flatnonzero((target if question.all else joint).any(axis=0))
+    strata = cache(partial(Growing, scope, targets, may_be_shown, key))
+
+    def by_stratum(year: int) -> Stratified:
+        return strata().until(year)
+
+    nothing = pairs.tables(
+        0, joint[:0], joint.sum(axis=0), total[:0], 0, partial(by_stratum, 0), question.all
     )
+    rankings = []
+    significant = np.zeros(joint.shape, bool)
+    for at, year in enumerate(years):
+        is_shown = year >= first_year if first_year else bool(key_count[at])
+        if not (is_shown or joint[at].any()):
+            continue
+        whole = replace(question, top=None, all=question.all and is_shown)
+        counts = joint[[at]], target[at], key_count[[at]], total[at]
+        tables = pairs.tables(0, *counts, partial(by_stratum, year), whole.all)
+        ranking = kinderminer(pairs, [tables], whole)
+        significant[at, positions(ranking, "item")] = is_significant(ranking, question.p_value)
+        if is_shown and len(ranking):
+            rankings.append(ranking[: question.top].assign(year=year))
+    timeline = pd.concat(rankings or [kinderminer(pairs, [nothing], question).assign(year=0)])
 
     rows = timeline["year"].to_numpy() - years.start
     add_matched_as(
@@ -52,13 +66,10 @@ def rank_by_year(
         rows,
         lambda shown: [(0, _running_counts(with_key, shown, years, by_label=True))],
     )
-    items, places = np.unique(positions(timeline, "item"), return_inverse=True)
-    joint, target = joint[:, items], target[:, items]
-    log_p = fisher_log_p(joint, target, key_count[:, None], total[:, None])
-    significant = is_significant(to_log10(log_p), question.p_value)
+    items = positions(timeline, "item")
     timeline = timeline.assign(
-        first_joint_year=_first_year(joint > 0, years)[places],
-        first_significant_year=_first_year(significant, years)[places],
+        first_joint_year=_first_year(joint > 0, years)[items],
+        first_significant_year=_first_year(significant, years)[items],
     )
     if timeline.empty:
         notice("no year has a target to show; try `all=True`, or an earlier `first_year=`")

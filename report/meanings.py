@@ -8,6 +8,11 @@ _MEANINGS = {
     "ratio_high": "The upper end of the ratio's 95% interval.",
     "p_value": "The chance of so many shared papers if the two terms were unrelated.",
     "log10_p": "The logarithm of p, which still tells the smallest values apart.",
+    "expected_count": "The joint count that unrelated terms would have, in papers of like length "
+    "and decade.",
+    "adjusted_p": "The chance of so many shared papers, among papers of like length and decade. "
+    "A target is significant only if both p's pass.",
+    "log10_adjusted_p": "The logarithm of the adjusted p.",
     "fdr": "The false discovery rate: the share of rows with a p this small that chance explains.",
     "skim_score": "The logarithm of the ratio, less that of p.",
     "matched_as": "The names by which the shared papers call the target, with their counts.",

@@ -100,6 +100,7 @@ def _ranking(command: str, record: Provenance) -> Iterator[str]:
         f"Following KinderMiner (Kuusisto et al., 2017), each of {_list(record, 'targets')} was "
         f"tested for co-occurrence with {key} by {_TEST}."
     )
+    yield from _adjustment(options)
     threshold, order = f"p < {options['p_value']:g}", _ORDERS[options["sort"]]
     if options["all"]:
         yield f"All targets were kept and ranked by {order}; {threshold} counted as significant."
@@ -107,9 +108,20 @@ def _ranking(command: str, record: Provenance) -> Iterator[str]:
         yield f"Targets with {threshold} were ranked by {order}."
     if options["top"]:
         yield f"The best {options['top']:,} of each ranking are reported."
-    yield "False discovery rates follow Benjamini and Hochberg."
+    of_which = ", on the larger of the two p-values" * (options["test"] == "adjusted")
+    yield f"False discovery rates follow Benjamini and Hochberg{of_which}."
     if command == "timeline":
         yield "This was repeated for the documents published up to the end of each year."
+
+
+def _adjustment(options: Provenance) -> Iterator[str]:
+    if options["test"] == "adjusted":
+        yield (
+            "Long and recent documents hold more terms, so each pair was also given an exact "
+            "conditional test (the exact Cochran–Mantel–Haenszel test), stratified by decade of "
+            "publication and by length, with four classes to each doubling of the number of words "
+            "searched. Both p-values had to pass the threshold."
+        )
 
 
 def _discovery(record: Provenance) -> Iterator[str]:
@@ -120,6 +132,7 @@ def _discovery(record: Provenance) -> Iterator[str]:
         f"p < {options['p_value']:g}, ranked by {_ORDERS[options['sort']]}, were then tested in "
         f"the same way against each of {_list(record, 'targets')} (C)."
     )
+    yield from _adjustment(options)
     yield (
         "A path from A through B to C with both steps significant scored the normalised pointwise "
         "mutual information of its weaker step. Targets were ranked by the sum over their paths."

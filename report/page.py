@@ -30,6 +30,7 @@ EVIDENCE_SEARCHED = 100
 # These wait in the opened row, so that the rest fit a screen.
 _DETAILS = {
     "log10_p",
+    "log10_adjusted_p",
     "ratio_low",
     "ratio_high",
     "target_id",
@@ -39,7 +40,18 @@ _DETAILS = {
     "status",
 }
 # A discovery's row is there for its paths, whatever the test of A against C says.
-_OF_DIRECT_TEST = {"target_count", "ratio", "p_value", "log10_p", "ratio_low", "ratio_high", "fdr"}
+_OF_DIRECT_TEST = {
+    "target_count",
+    "ratio",
+    "p_value",
+    "log10_p",
+    "ratio_low",
+    "ratio_high",
+    "fdr",
+    "expected_count",
+    "adjusted_p",
+    "log10_adjusted_p",
+}
 
 
 def page(
@@ -149,6 +161,10 @@ def _data(section: Section, rows: pd.DataFrame) -> dict[str, object]:
     ]
     if command == "discover":  # The direct count comes last, as it is not why a row is there.
         columns.sort(key=lambda column: column["name"] == "joint_count")
+    if {"joint_count", "expected_count"} <= set(rows):  # The two are read together.
+        place = {name: at for at, name in enumerate(column["name"] for column in columns)}
+        place["expected_count"] = place["joint_count"]
+        columns.sort(key=lambda column: place[column["name"]])
     if command == "timeline":
         columns.sort(key=lambda column: column["name"] != "year")
     return {

@@ -5,11 +5,12 @@ import re
 
 import pandas as pd
 
+from litrank.ranking.significance import LOG_COLUMNS
 from litrank.report.exact import values_of
 
 # Control characters would steer a terminal, and are not allowed in SVG.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
-_PROBABILITIES = ("p_value", "q_value", "fdr")
+_PROBABILITIES = ("p_value", "adjusted_p", "q_value", "fdr")
 _SMALLEST = 1e-300
 _TEXT_WIDTH = 50
 _PASSAGE_WIDTH = 120
@@ -27,8 +28,8 @@ def is_number(table: pd.DataFrame, name: str) -> bool:
 
 def log_column(table: pd.DataFrame, name: str) -> str | None:
     """The column that still tells apart the p-values of this one where they underflow."""
-    log_name = str(name).replace("p_value", "log10_p")
-    return log_name if log_name != str(name) and log_name in table else None
+    names = (str(name).replace(*pair) for pair in LOG_COLUMNS.items())
+    return next((each for each in names if each != str(name) and each in table), None)
 
 
 def readable(table: pd.DataFrame, name: str) -> list[str]:
@@ -38,12 +39,20 @@ def readable(table: pd.DataFrame, name: str) -> list[str]:
         return [{True: "yes", False: "no", None: ""}[value] for value in values]
     if kind != "f":
         return ["" if value is None else str(value) for value in values]
+    if str(name).endswith(tuple(LOG_COLUMNS.values())):
+        return [_decimal(value, 1) for value in values]
     if str(name).endswith(_PROBABILITIES):
         log_name = log_column(table, name)
         logs = values_of(table[log_name]) if log_name else [None] * len(values)
         return [_probability(*pair) for pair in zip(values, logs, strict=True)]
-    decimals = 1 if str(name).endswith("log10_p") else 3
-    return [_decimal(value, decimals) for value in values]
+    if str(name).endswith("expected_count"):
+        return ["" if value is None else expected_text(value) for value in values]
+    return [_decimal(value, 3) for value in values]
+
+
+def expected_text(count: float) -> str:
+    """One decimal, or as many as it takes to show a digit."""
+    return f"{count:.{-math.floor(math.log10(count)) if 0 < count < 1 else 1}f}"
 
 
 def aligned(table: pd.DataFrame, missing: str = "") -> str:

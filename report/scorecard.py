@@ -3,13 +3,15 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from litrank.ranking.significance import LOG_COLUMNS
 from litrank.report.destination import Provenance
 from litrank.report.readable import aligned, clipped, readable
 from litrank.report.sections import Section
 
 _WIDTH = 100
 _COLUMNS = [
-    *("rank", "target", "joint_count", "target_count", "ratio", "p_value", "known", "paper_rank"),
+    *("rank", "target", "joint_count", "target_count", "ratio", "p_value", "adjusted_p"),
+    *("known", "paper_rank"),
     *("paper_target", "paper_joint_count", "paper_target_count", "paper_ratio"),
 ]
 
@@ -18,8 +20,7 @@ def scorecard(sections: Sequence[Section], provenance: Provenance) -> str:
     parts = []
     for section in sections:
         title, rows = clipped(section.title, _WIDTH), section.rows
-        if "p_value" in rows:
-            rows = rows.assign(p_value=readable(rows, "p_value"))
+        rows = rows.assign(**{name: readable(rows, name) for name in LOG_COLUMNS if name in rows})
         parts += [
             f"{title}\n{'=' * len(title)}\n" + _paragraph(section.facts),
             _paragraph(" ".join(section.remarks)),

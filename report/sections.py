@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from litrank.base.errors import UsageError
 from litrank.ranking.result_papers import Asked
-from litrank.ranking.statistics import is_significant
+from litrank.ranking.significance import is_significant
 from litrank.report.destination import Provenance
+from litrank.report.readable import expected_text
 
 if TYPE_CHECKING:
     from litrank.linking.linker import Linked
@@ -54,7 +55,7 @@ class Section:
     @property
     def passes(self) -> "pd.Series[bool]":
         """The significant rows."""
-        passes = is_significant(self.rows["log10_p"], self.record["options"]["p_value"])
+        passes = is_significant(self.rows, self.record["options"]["p_value"])
         return pd.Series(passes, self.rows.index)
 
     @property
@@ -113,6 +114,8 @@ class Section:
         facts.append(window)
         if "p_value" in options:
             threshold = f"p < {options['p_value']:g}"
+            if options["test"] == "adjusted":
+                threshold += " (also adjusted for length and decade)"
             if self.command == "discover":
                 threshold += " for both steps of a path"
             facts.append(
@@ -143,9 +146,21 @@ class Section:
         if self.command in ("rank", "timeline"):
             return (
                 "The ratio is the share of a target's papers (target count) that also name the "
-                "key phrase (joint count)."
-            )
+                f"key phrase (joint count). {self._example}"
+            ).strip()
         return ""
+
+    @property
+    def _example(self) -> str:
+        if self.rows.empty or not {"target", "joint_count", "expected_count"} <= set(self.rows):
+            return ""
+        row = self.rows.iloc[0]
+        papers = f"{row['joint_count']:,} paper{'s' * int(row['joint_count'] != 1)}"
+        return (
+            f"In the first row, {row['target']} shares {papers}, where "
+            f"{expected_text(row['expected_count'])} would be expected of unrelated terms in "
+            "papers of like length and decade."
+        )
 
     @property
     def remarks(self) -> list[str]:

@@ -13,7 +13,7 @@ from litrank.base.errors import DataError
 from litrank.base.files import write_atomically
 from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.jvm import Java, lucene, open_directory, open_reader, using_lucene
-from litrank.indexing.lucene.packing import Lookup, MatchPacker, pack_deleted, pack_order
+from litrank.indexing.lucene.packing import Lookup, MatchPacker, pack_column, pack_deleted
 from litrank.indexing.lucene.segments import Segment, run_jobs, segments_of
 from litrank.ingesting.corpus.leases import leasing
 from litrank.ingesting.readers.corpus_columns import CorpusLayout
@@ -56,9 +56,10 @@ class Commit:
         """For each segment, the packed set of its deleted documents."""
         return run_jobs(self.index, (partial(pack_deleted, each.context) for each in segments))
 
-    def orders(self, segments: Iterable[Segment]) -> Iterator[bytes]:
-        """For each segment, its documents' numbers from the field `order`."""
-        return run_jobs(self.index, (partial(pack_order, each.context) for each in segments))
+    def column(self, field: str, segments: Iterable[Segment]) -> Iterator[bytes]:
+        """For each segment, its documents' numbers from the field `order` or `lengths`."""
+        jobs = (partial(pack_column, each.context, field) for each in segments)
+        return run_jobs(self.index, jobs)
 
     def places(self, numbers: Iterable[int]) -> list[str]:
         with using_lucene(self.index):

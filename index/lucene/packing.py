@@ -89,10 +89,10 @@ def pack_deleted(segment: Java) -> Job:
     return Job(_submit(write, brief=True), (starts, sets))
 
 
-def pack_order(segment: Java) -> Job:
-    """Start to write each document's number from the field `order`."""
+def pack_column(segment: Java, field: str) -> Job:
+    """Start to write each document's number from a field."""
     reader, output = segment.reader(), _output()
-    values = reader.getNumericDocValues("order")
+    values = reader.getNumericDocValues(field)
     advance = bound(method(f"{LUCENE}.search.DocIdSetIterator", "advance", "int"), 0, values)
     read = bound(method(f"{LUCENE}.index.NumericDocValues", "longValue"), 0, values)
     write = bound(method(f"{LUCENE}.store.ByteBuffersIndexOutput", "writeLong", "long"), 0, output)

@@ -1,19 +1,26 @@
-"""What is known of every document without reading it: its date, its order, and its deletion."""
+"""What is known of every document without reading it: its date, order, stratum and deletion."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base.cache import SEGMENTS, Cache
 from litrank.indexing.lucene.commits import Commit
-from litrank.indexing.lucene.schema import DATE_SHIFT, UNDATED
+from litrank.indexing.lucene.schema import DATE_SHIFT, UNDATED, words_in
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.lucene.unpacking import PackedSets
 from litrank.indexing.sets import Mask, Positions
 
 _DATES, _ORDER = "dates.column", "order.column"
+
+# Four classes to each doubling. With one, the lengths within a class differ enough to tie common
+# words together in a million documents.
+_LENGTH_BOUNDS = 4 * 2 ** (np.arange(53) / 4)
+_BARE_TITLE = 31
+"""Beside abstracts, documents up to this length hold too few terms to need several classes."""
+_DECADE = 100_000
 
 
 class Columns:
@@ -23,6 +30,7 @@ class Columns:
         self._cache = cache
         self.size = segments[-1].span.stop if segments else 0
         """One more than the highest document number."""
+        self._strata: dict[tuple[str, ...], NDArray[np.uint16]] = {}
 
     @cached_property
     def live(self) -> Mask:
@@ -47,6 +55,28 @@ class Columns:
             dates[segment.span] = order >> DATE_SHIFT
             self._cache.write(_entry(segment, _DATES), dates[segment.span].tobytes())
         return dates
+
+    def strata(self, fields: tuple[str, ...]) -> NDArray[np.uint16]:
+        """A number for each document's decade and class of length, counting only these fields.
+
+        Undated documents have a decade of their own.
+        """
+
+        def of_segments(segments: list[Segment]) -> Iterator[bytes]:
+            columns = self._commit.column("lengths", segments)
+            for segment, lengths in zip(segments, columns, strict=True):
+                words = words_in(np.frombuffer(lengths, "<i8"), fields)
+                words = np.maximum(words, _BARE_TITLE if {"abstract", "body"} & set(fields) else 0)
+                first = dates[segment.span] // _DECADE * (len(_LENGTH_BOUNDS) + 1)
+                yield (first + _LENGTH_BOUNDS.searchsorted(words, "right")).astype("<u2").tobytes()
+
+        if (strata := self._strata.get(fields)) is None:
+            dates, strata = self.dates, np.empty(self.size, np.uint16)
+            names = dict.fromkeys(self._segments, f"strata.{'.'.join(fields)}.column")
+            for segment, column in self._of_segments(names, of_segments):
+                strata[segment.span] = np.frombuffer(column, "<u2")
+            self._strata[fields] = strata
+        return strata
 
     def earliest(self, mask: Mask, limit: int | None = None) -> Positions:
         """The documents of a mask by date, and then by id."""
@@ -79,7 +109,7 @@ class Columns:
 
     def _orders(self, segments: Iterable[Segment]) -> Iterator[tuple[Segment, NDArray[np.int64]]]:
         for segment, column in self._of_segments(
-            dict.fromkeys(segments, _ORDER), self._commit.orders
+            dict.fromkeys(segments, _ORDER), partial(self._commit.column, "order")
         ):
             yield segment, np.frombuffer(column, "<i8")
 

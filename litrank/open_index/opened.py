@@ -63,7 +63,7 @@ class Opened:
         """Put the dates and the vocabularies' sets in the cache. Only new segments are searched."""
         selection = Selection()
         with self.commits.searcher() as searcher:
-            _ = searcher.columns.dates, searcher.columns.live
+            _ = searcher.columns.strata(selection.fields), searcher.columns.live
             for name, path in self.lists.vocabularies().items():
                 try:
                     with collecting_notices(quiet=True):

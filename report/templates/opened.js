@@ -22,6 +22,11 @@ function contingency([joint, target, key, total], [targetName, keyName]) {
   );
 }
 
+function againstChance(joint, expected) {
+  const papers = `${number(joint)} ${joint === 1 ? "paper" : "papers"}`;
+  return expected ? make("p", { className: "chance" }, `${papers}, where ${expected} would be expected`) : "";
+}
+
 function citation(paper) {
   const pieces = paper.passage.map(([text, query]) =>
     query === null ? text : make("mark", { className: query ? "related" : "" }, text),
@@ -104,6 +109,7 @@ function openedRow(data, place, server) {
       "div",
       {},
       contingency(counts, [target, key]),
+      againstChance(counts[0], value("expected_count")),
       canUntick ? matchedNames(value("matched_as"), server) : "",
       details((name) => !/^(ab|bc)_/.test(name) && !(canUntick && name === "matched_as")),
     );
@@ -114,7 +120,8 @@ function openedRow(data, place, server) {
   function leg(name, via, names, title) {
     const facts = make("div", {});
     const test = (column) => column.startsWith(name + "_") && !column.endsWith("_count");
-    const onCounts = (counts) => facts.replaceChildren(contingency(counts, names), details(test));
+    const onCounts = (counts) =>
+      facts.replaceChildren(contingency(counts, names), againstChance(counts[0], value(name + "_expected_count")), details(test));
     const papers = sharedPapers(load(name, via), Boolean(server), onCounts);
     return make("div", { className: "leg" }, make("h4", {}, title), make("div", { className: "pair" }, facts, papers));
   }

@@ -90,6 +90,6 @@ def test_sets_are_packed_as_the_plain_loop_packs_them(opened, lookup):
 
 def test_a_column_is_packed_as_the_plain_loop_packs_it(opened):
     workspace, _, segment = opened
-    packed = packing.pack_order(segment).result()
+    packed = packing.pack_column(segment, "order").result()
     assert packed == pack_column(segment, "order")
     assert len(packed) == 8 * litrank.info(workspace=workspace)["documents"]

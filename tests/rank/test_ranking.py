@@ -54,7 +54,7 @@ def test_each_cell_of_a_matrix_equals_a_single_run(workspace, options, monkeypat
         same(matrix[matrix["key_phrase"] == key], single, ignore=["fdr"])
     if options.get("all"):
         assert list(matrix["fdr"]) == pytest.approx(
-            stats.false_discovery_control(matrix["p_value"])
+            stats.false_discovery_control(matrix[["p_value", "adjusted_p"]].max(axis=1))
         )
 
 

@@ -69,6 +69,7 @@ def read_tsv(text):
 
 def test_rank_prints_table_1a_among_decoys(run, paper, lists):
     arguments = ["embryonic stem cell", "--targets", lists / "all_tfs.txt", "-w", paper]
+    arguments += ["--test", "fisher"]
     table = read_tsv(run("rank", *arguments, "--until", "2004").out)
     assert_is_the_published_table(table, "embryonic-stem-cell")
     assert planted.LATE in set(read_tsv(run("rank", *arguments).out)["target"])

@@ -39,14 +39,20 @@ def records_of(seed, count, year, topic=TOPIC, first_id=1):
         is_ours = number % 8 == 0
         shares = EVERYWHERE | (topic if is_ours else ELSEWHERE)
         mentioned = [term for term, share in shares.items() if rng.random() < share]
+        sentences = [rng.choice(FRAMES).format(term) for term in mentioned]
+        # The topic's documents must not be the only long ones.
+        sentences += [] if is_ours else ["So it is, as it was."] * rng.randrange(8)
         headings = {"Humans": 0.9} | ({"Fever": 0.6, "Hay Fever": 0.5} if is_ours else {})
         headings |= {"Zorbic Fever, Acute": 1, "Edema, Cardiac": 0.4} if is_ours else {}
+        headings |= (
+            {} if is_ours else dict.fromkeys(["Aged, 80 and over", "Young Adult", "Male"], 0.6)
+        )
         records.append(
             {
                 "id": str(first_id + number),
                 "date": str(year),
                 "title": "On zorbic fever" if is_ours else "On the other",
-                "abstract": " ".join(rng.choice(FRAMES).format(term) for term in mentioned),
+                "abstract": " ".join(sentences),
                 "mesh": [heading for heading in headings if rng.random() < headings[heading]],
             }
         )

@@ -110,12 +110,14 @@ def test_the_aligned_table_is_short(capsys):
         "ratio": [1 / 3, 1.0],
         "p_value": [0.0, 9.029e-12],
         "log10_p": [-812.00001, -11.04],
+        "adjusted_p": [0.0, 1.0],
+        "log10_adjusted_p": [-400.0, 0.0],
     }
     litrank.save(pd.DataFrame(columns), format="table")
     lines = capsys.readouterr().out.splitlines()
     assert [line.split() for line in lines[1:]] == [
-        ["x" * 49 + "…", "0.333", "1.0e-812", "-812.0"],
-        ["a", "[2Jb", "1.000", "9.0e-12", "-11.0"],
+        ["x" * 49 + "…", "0.333", "1.0e-812", "-812.0", "1.0e-400", "-400.0"],
+        ["a", "[2Jb", "1.000", "9.0e-12", "-11.0", "1.000", "0.0"],
     ]
     assert len(set(map(len, lines))) == 1
 

@@ -2,9 +2,13 @@
 
 import calendar
 import datetime
+import math
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
+
+import numpy as np
+from scipy import special, stats
 
 GREEK = dict(
     zip(
@@ -43,6 +47,7 @@ def in_window(date, since=None, until=None):
 class Scan:
     def __init__(self, records, fields=("title", "abstract", "body")):
         self.records = list(records)
+        self.shortest = 31 if {"abstract", "body"} & set(fields) else 3
         self.texts = []
         self.having = defaultdict(set)
         for number, record in enumerate(self.records):
@@ -71,6 +76,29 @@ class Scan:
         return {
             name: (len(own & key), len(own), len(key), len(inside)) for name, own in found.items()
         }
+
+    def strata(self, *sets):
+        """For each decade and class of length, how many of each set it has."""
+
+        def stratum(number):
+            length, date = len(self.texts[number].split()), self.records[number].get("date")
+            return date and str(date)[:3], math.floor(4 * math.log2(max(length, self.shortest)))
+
+        counts = [Counter(map(stratum, numbers)) for numbers in sets]
+        return [[each[name] for each in counts] for name in counts[-1]]
+
+
+def convolved_log_tail(joint, strata):
+    """The log of P(sum >= joint), for a hypergeometric (target, key phrase, total) a stratum."""
+    sums = np.zeros(1)
+    for target, key, total in strata:
+        chances = stats.hypergeom.logpmf(np.arange(min(target, key) + 1), total, key, target)
+        wider = np.full(len(sums) + len(chances) - 1, -np.inf)
+        for count, chance in enumerate(chances):
+            part = wider[count : count + len(sums)]
+            part[:] = np.logaddexp(part, sums + chance)
+        sums = wider
+    return special.logsumexp(sums[joint:])
 
 
 def counts_of(ranking):
