@@ -81,6 +81,8 @@ class Asked:
             return {}
         scope = filtered(searcher, self.selection, self.terms.get("within"))
         scope = scope.in_window(self.selection.since, self.selection.until)
+        if "versus" in self.terms:
+            scope = scope.with_just_one(self._key(0), self._key(1))
         joints = _joints(scope, dict.fromkeys(sought.values()))
         counts = {
             each: [int(self.rows[name].iloc[pair.place]) for name in COUNTS]
@@ -95,11 +97,16 @@ class Asked:
         }
         return {pair: shared[each] for pair, each in sought.items()}
 
+    def _key(self, position: int) -> Query:
+        if "key_phrases" in self.terms:
+            return self.terms["key_phrases"].query(position)
+        return self.terms["versus" if position else "key_phrase"].query(0)
+
     def _sought(self, pair: Pair) -> _Sought:
         """B is the target of A, and the key phrase of C."""
         row, terms = self.rows.iloc[pair.place], self.terms
         target = terms["targets"].query(int(row["item"]))
-        key = (terms.get("key_phrases") or terms["key_phrase"]).query(int(row.get("key", 0)))
+        key = self._key(int(row.get("key", 0)))
         if pair.leg == "direct":
             return _Sought(target, key, str(int(row["year"])) if "year" in row else None)
         via = terms["via"].query(pair.via)

@@ -96,6 +96,13 @@ def _ranking(command: str, record: Provenance) -> Iterator[str]:
     key = f"the key phrase “{record.get('key_phrase')}”"
     if "key_phrases" in record:
         key = f"each key phrase among {_list(record, 'key_phrases')}"
+    if "versus" in record:
+        one, other = record["alone"]
+        key = "each of the two"
+        yield (
+            f"The documents counted were those that match just one of “{record['key_phrase']}” "
+            f"({one:,}) and “{record['versus']}” ({other:,})."
+        )
     yield (
         f"Following KinderMiner (Kuusisto et al., 2017), each of {_list(record, 'targets')} was "
         f"tested for co-occurrence with {key} by {_TEST}."
@@ -167,7 +174,8 @@ def _linking(record: Provenance) -> Iterator[str]:
 def _list(record: Provenance, role: str) -> str:
     described = record[role]
     if described.get("suggested"):
-        return f"{described['terms']:,} terms drawn from the documents on “{record['key_phrase']}”"
+        keys = _joined([f"“{record[key]}”" for key in ("key_phrase", "versus") if key in record])
+        return f"{described['terms']:,} terms drawn from the documents on {keys}"
     return f"the {described['terms']:,} terms of {described['file'] or 'a list'}"
 
 

@@ -171,6 +171,7 @@ def _data(section: Section, rows: pd.DataFrame) -> dict[str, object]:
         "command": command,
         "size": len(rows),
         "key": section.record.get("key_phrase"),
+        "versus": section.record.get("versus"),
         "counted": counted,
         "columns": columns,
         "weak": np.flatnonzero(section.is_weak[: len(rows)]).tolist(),

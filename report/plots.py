@@ -9,10 +9,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 
 from litrank.base.errors import UsageError
 from litrank.ranking.backtest import recall
+from litrank.ranking.result_papers import COUNTS
 from litrank.report import figures
 from litrank.report.figures import BLUE, COLOURS, FAINT, GREY, NAME_WIDTH, ORANGE, say_empty
 from litrank.report.formats import PLOTTED
@@ -50,7 +51,7 @@ def draw(sections: Sequence[Section], *, titled: bool = True) -> Figure:
     if not all(section.can_be_plotted for section in sections):
         raise UsageError("this table has lost columns that its plot needs; keep them all")
     plots: dict[str, Plot] = {
-        "rank": _heat_map if "key_phrases" in sections[0].record else _ranking,
+        "rank": _ranking,
         "timeline": _timeline,
         "discover": _discovery,
         "reproduce": _experiment,
@@ -76,7 +77,37 @@ def draw(sections: Sequence[Section], *, titled: bool = True) -> Figure:
 
 
 def _ranking(panel: SubFigure, section: Section) -> Labels:
+    if "key_phrases" in section.record:
+        return _heat_map(panel, section)
+    if "versus" in section.record:
+        return _contrast(panel, section)
     return _scatter(panel.subplots(), section)
+
+
+def _contrast(panel: SubFigure, section: Section) -> Labels:
+    """For each side's best targets, the share of either side's papers that name them."""
+    sides = [section.record[role] for role in ("key_phrase", "versus")]
+    rows = section.rows.assign(name=_names(section.rows))[section.passes]
+    panels = panel.subplots(1, 2)
+    for axes, side, colour, other in zip(panels, sides, (BLUE, ORANGE), sides[::-1], strict=True):
+        axes.set_title(f"more in papers on {clipped(side, NAME_WIDTH)}", fontsize=9, color=colour)
+        best = rows[rows["key_phrase"] == side].nsmallest(_BARS * 3 // 4, "rank")
+        if best.empty:
+            say_empty(axes, _NOTHING)
+            continue
+        joint, target, key, total = (best[name].to_numpy(float) for name in COUNTS)
+        places = np.arange(len(best))
+        axes.barh(places - 0.2, joint / key, 0.4, color=colour, label=clipped(side, NAME_WIDTH))
+        elsewhere = (target - joint) / (total - key)
+        axes.barh(places + 0.2, elsewhere, 0.4, color=GREY, label=clipped(other, NAME_WIDTH))
+        axes.set_yticks(places, [clipped(name, NAME_WIDTH) for name in best["name"]])
+        axes.set(
+            ylim=(max(len(best), 5) - 0.4, -0.6), xlabel="share of papers that name the target"
+        )
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(axis="x")
+        axes.legend(loc="best", **_KEY)
+    return []
 
 
 def _scatter(axes: Axes, section: Section) -> Labels:

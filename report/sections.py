@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from litrank.base.errors import UsageError
-from litrank.ranking.result_papers import Asked
+from litrank.ranking.result_papers import COUNTS, Asked
 from litrank.ranking.significance import is_significant
 from litrank.report.destination import Provenance
 from litrank.report.readable import expected_text
@@ -44,7 +44,9 @@ class Section:
     def can_be_plotted(self) -> bool:
         """Whether there is a plot for this result, and it still has the columns for it."""
         needs = {
-            "rank": {"key_phrase"} if "key_phrases" in self.record else set(),
+            "rank": {"key_phrase", *COUNTS}
+            if self.record.keys() & {"key_phrases", "versus"}
+            else set(),
             "timeline": {"year"},
             "discover": {"score", "via"},
             "reproduce": {"known"},
@@ -73,6 +75,8 @@ class Section:
         """How many were counted, where the provenance or a row says so."""
         if "documents" in self.record:
             return int(self.record["documents"])
+        if "alone" in self.record:
+            return int(sum(self.record["alone"]))
         most = self.rows["total_count"].max() if "total_count" in self.rows else None
         return None if most is None or pd.isna(most) else int(most)
 
@@ -83,6 +87,8 @@ class Section:
             return str(self.record["title"])
         if "key_phrases" in self.record:
             return f"Targets against {self.record['key_phrases']['terms']:,} key phrases"
+        if "versus" in self.record:
+            return f"Targets that set “{key}” and “{self.record['versus']}” apart"
         titles = {
             "rank": f"Targets associated with “{key}”",
             "timeline": f"Targets associated with “{key}”, year by year",
@@ -143,6 +149,13 @@ class Section:
                 f"A is “{self.record['key_phrase']}”. Each target (C) is here because papers tie "
                 "it to terms (B) that other papers tie to A."
             )
+        if "versus" in self.record:
+            (one, other), record = self.record["alone"], self.record
+            return (
+                f"Only papers that name just one of the two are counted: {one:,} on "
+                f"“{record['key_phrase']}”, and {other:,} on “{record['versus']}”. The ratio is "
+                f"the share of a target's papers that are on the row's key phrase. {self._example}"
+            ).strip()
         if self.command in ("rank", "timeline"):
             return (
                 "The ratio is the share of a target's papers (target count) that also name the "

@@ -45,6 +45,9 @@ class Scope:
             mask[block.span][found] = self.mask[block.span][found]
         return replace(self, mask=mask)
 
+    def with_just_one(self, one: Query, other: Query) -> "Scope":
+        return self.where(self.matching(one).mask ^ self.matching(other).mask)
+
     def where(self, mask: Mask) -> "Scope":
         return replace(self, mask=self.mask & mask)
 

@@ -29,6 +29,10 @@ def rank(
     ] = None,
     *,
     column: ColumnOption = None,
+    versus: Annotated[
+        str | None,
+        Option("Rank what sets the key phrase apart from this term, in both directions.", "TERM"),
+    ] = None,
     key_phrases: Annotated[
         TermSource | None, Option("Rank against each key phrase of this list.", "FILE")
     ] = None,
@@ -39,6 +43,8 @@ def rank(
 
     if (key_phrase is None) == (key_phrases is None):
         raise UsageError("give either a key phrase or `key_phrases=`")
+    if versus is not None and key_phrase is None:
+        raise UsageError("`versus=` compares two terms; give one key phrase, and no `key_phrases=`")
     if targets is None and (key_phrases is not None or column is not None):
         raise UsageError("`key_phrases=` and `column=` need a list; give `targets=`")
     question = question.with_sort(listed=targets is not None)
@@ -48,10 +54,12 @@ def rank(
             keys = inquiry.term("key_phrase", key_phrase or "")
         else:
             keys = inquiry.terms("key_phrases", key_phrases, key_phrases_column)
+        if versus is not None:
+            keys = inquiry.versus(keys, versus)
         terms = listed or inquiry.suggested("targets", keys)
 
         table = late.tables.ranking_table(
-            inquiry.scope, terms, keys, question, names_keys=key_phrases is not None
+            inquiry.scope, terms, keys, question, names_keys=key_phrase is None or len(keys) > 1
         )
         if listed:
             inquiry.advise_on_hits(table)

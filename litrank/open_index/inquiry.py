@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from litrank.base.declaring import running_arguments
-from litrank.base.errors import UsageError, collecting_notices, notice
+from litrank.base.errors import DataError, UsageError, collecting_notices, notice
 from litrank.base.flags import with_flags
 from litrank.base.options import TermSource
 from litrank.base.question import Matching, Selection
@@ -126,10 +126,25 @@ class Inquiry:
         term = self._terms[role] = self._typed(role, text)
         advice.on_typed(self.scope, term, self.known)
         matching = self._matching(role)
-        if role == "key_phrase" and not (matching.plurals or matching.literal or term.read_as[0]):
+        if role in ("key_phrase", "versus") and not (
+            matching.plurals or matching.literal or term.read_as[0]
+        ):
             plural, _ = parse_typed(text, replace(matching, plurals=True), self.known)
             advice.on_plurals(self.scope, term, plural)
         return term
+
+    def versus(self, key: Terms, text: str) -> Terms:
+        """Both key phrases. From now on, only the documents that name just one of them count."""
+        keys = Terms.joined([key, self.term("versus", text)])
+        self._scope = self.scope.with_just_one(keys.query(0), keys.query(1))
+        alone = self.record["alone"] = self.scope.counts(keys).tolist()
+        if not all(alone):
+            one, other = keys.names[:: -1 if alone[0] else 1]
+            raise DataError(
+                f"no document names {one!r} without {other!r}, so there is nothing to compare; "
+                "give two separate conditions, or widen the window"
+            )
+        return keys
 
     def terms(self, role: str, source: TermSource, column: str | int | None) -> Terms:
         """Read and parse a list, and record it under its role."""
@@ -152,9 +167,9 @@ class Inquiry:
         """Find terms in a key phrase's documents, and parse them as a list of the user's is."""
         from litrank.ranking.suggestions import suggest
 
-        found = suggest(self.scope, key)
+        found = [each for at in range(len(key)) for each in suggest(self.scope, key.take([at]))]
         with collecting_notices(quiet=True):  # Advice on a list is for whoever wrote it.
-            terms = self.terms(role, found, None)
+            terms = self.terms(role, list(dict.fromkeys(found)), None)
         del self.held[role]  # A replay finds them again.
         self.record[role] = {"suggested": True, "terms": len(terms)}
         return terms

@@ -6,7 +6,7 @@ const LONGEST_HEADING = 40;
 
 const shortened = (text) => (text.length > LONGEST_HEADING ? text.slice(0, LONGEST_HEADING - 1) + "…" : text);
 
-function contingency([joint, target, key, total], [targetName, keyName]) {
+function contingency([joint, target, key, total], [targetName, keyName, otherName = "without"]) {
   const heading = (text) => make("th", { className: "number" }, text);
   const row = (name, withKey, all) => {
     const cells = [withKey, all - withKey, all].map((count) => make("td", {}, number(count)));
@@ -15,7 +15,7 @@ function contingency([joint, target, key, total], [targetName, keyName]) {
   return make(
     "table",
     { className: "cells" },
-    make("tr", {}, make("th", {}, "papers"), ...[shortened(keyName), "without", "all"].map(heading)),
+    make("tr", {}, make("th", {}, "papers"), ...[shortened(keyName), shortened(otherName), "all"].map(heading)),
     row(shortened(targetName), joint, target),
     row("without", key - joint, total - target),
     row("all", key, total),
@@ -92,7 +92,8 @@ function matchedNames(text, server) {
 
 function openedRow(data, place, server) {
   const value = (name) => data.named.get(name)?.texts[place];
-  const [target, key] = [value("target"), data.key ?? value("key_phrase") ?? "key phrase"];
+  const [target, key] = [value("target"), value("key_phrase") ?? data.key ?? "key phrase"];
+  const other = data.versus ? [data.key, data.versus].find((name) => name !== key) : undefined;
   const load = (leg, via) => async (order, start) =>
     server ? server.papers({ place, target, leg, via, order, start }) : data.shared[data.pairs[`${place} ${leg} ${via}`]];
 
@@ -108,7 +109,7 @@ function openedRow(data, place, server) {
     const facts = make(
       "div",
       {},
-      contingency(counts, [target, key]),
+      contingency(counts, [target, key, other]),
       againstChance(counts[0], value("expected_count")),
       canUntick ? matchedNames(value("matched_as"), server) : "",
       details((name) => !/^(ab|bc)_/.test(name) && !(canUntick && name === "matched_as")),

@@ -70,6 +70,11 @@ class Terms:
         )
 
     @classmethod
+    def joined(cls, lists: Sequence[Self]) -> Self:
+        parts = ((getattr(each, part.name) for each in lists) for part in fields(cls))
+        return cls(*(list(chain.from_iterable(part)) for part in parts))
+
+    @classmethod
     def searching(cls, queries: Iterable[Query]) -> Self:
         return cls.of([Term("", query) for query in queries])
 
@@ -190,9 +195,7 @@ class ParsedList:
 
     @cached_property
     def terms(self) -> Terms:
-        pages = list(map(_PAGE_DECODER.decode, self.pages))
-        parts = ((getattr(page, part.name) for page in pages) for part in fields(Terms))
-        return Terms(*(list(chain.from_iterable(part)) for part in parts))
+        return Terms.joined(list(map(_PAGE_DECODER.decode, self.pages)))
 
     def find(self, keys: Iterable[str]) -> Iterable[Hit]:
         return self.index.find(keys) if self.index else ()

@@ -33,6 +33,7 @@ RANK = (
 QUESTIONS = {
     RANK: "html tsv csv json table png svg pdf xlsx",
     "rank t0w0 --p-value 0.01 --until 2005": "html",
+    "rank t0w0 --versus t3w0 --targets words --p-value 0.01": "html",
     "rank t0w0 --targets - --all": "xlsx",
     "rank t0w0 --targets words --synonyms - --all": "tsv",
     "rank --key-phrases lists/latin.txt --targets words --exclude reviews": "html",
