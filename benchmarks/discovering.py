@@ -10,7 +10,7 @@ from peer_tuned import P_VALUE
 from ranking import KEY_PHRASE, YEAR, cut_offs
 
 _YEARS = range(1995, 2025)
-_SOURCE, _TOP_VIA = "breast cancer", 50
+_SOURCE, _TOP_VIA = "breast cancer", 200
 
 
 def naive(bench):
@@ -49,8 +49,10 @@ def discover(bench):
         window = ("--until", year) if year else ()
         question = ("discover", _SOURCE, "--via", via, "--targets", bench.drugs, *window)
         ours = typical(partial(first_use, workspace, *question))
-        first_leg = ("rank", _SOURCE, "--targets", via, "--top", _TOP_VIA, *window)
+        first_leg = ("rank", _SOURCE, "--targets", via, "--p-value", 1, *window)
         best = peers.literal_table(workspace, *first_leg)
+        excess = best.eval("joint_count - target_count * key_phrase_count / total_count")
+        best = best.loc[excess[excess > 0].nlargest(_TOP_VIA).index]
         kept = list(best.sort_values("target_count")["target"])
         sample = _spread(kept, 5) or [_SOURCE], _spread(drugs, 100 if year else 1000), [year]
         singles = between + len(drugs)

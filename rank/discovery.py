@@ -1,4 +1,4 @@
-"""Serial KinderMiner: from A to its best Bs, and from each B to the Cs."""
+"""The table of `discover`: targets by their predicted tie to A, with the paths that explain it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,24 +9,20 @@ import pandas as pd
 from litrank.base.errors import collecting_notices, notice
 from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
-from litrank.ranking.kinderminer import rank_targets
+from litrank.indexing.sets import Positions
+from litrank.ranking.counting import Pairs, count_tables
+from litrank.ranking.kinderminer import kinderminer, rank_targets
 from litrank.ranking.matched import add_matched_as, with_key_phrases
-from litrank.ranking.rankings import positions, refuse_too_many_rows
+from litrank.ranking.prediction import Prediction, predict
+from litrank.ranking.rankings import limit_rows, positions
 from litrank.ranking.significance import is_significant
-from litrank.ranking.statistics import Floats
 from litrank.terms.names.parsed import Terms
 
+SHOWN_PATHS = 5
+
 _LEG_COLUMNS = [
-    "joint_count",
-    "target_count",
-    "key_phrase_count",
-    "ratio",
-    "p_value",
-    "log10_p",
-    "matched_as",
-    "expected_count",
-    "adjusted_p",
-    "log10_adjusted_p",
+    *("joint_count", "target_count", "key_phrase_count", "ratio", "p_value", "log10_p"),
+    *("matched_as", "expected_count", "adjusted_p", "log10_adjusted_p"),
 ]
 
 
@@ -47,47 +43,104 @@ def discover_targets(
 
     Also returns the positions of each row's B terms.
     """
-    if chain.paths:
-        refuse_too_many_rows(question, min(chain.top_via, len(chain.via)), len(chain.targets))
-
-    plain = Question(p_value=question.p_value, test=question.test)
-
-    def against_source(documents: Scope) -> pd.DataFrame:
-        ranking = rank_targets(documents, chain.targets, chain.source, replace(plain, all=True))
-        return ranking.droplevel("key").sort_index()
-
-    found = against_source(scope)
+    every = replace(question, all=True, top=None, sort=None)
+    found = rank_targets(scope, chain.targets, chain.source, every).droplevel("key").sort_index()
     if chain.novel:
         found = found[found["joint_count"] == 0]
         if found.empty:
             notice("every target already occurs with A; leave out `novel=True` to see them")
     if later is not None:
-        then = against_source(later)
+        with collecting_notices(quiet=True):
+            then = rank_targets(later, chain.targets, chain.source, every)
+        then = then.droplevel("key").loc[found.index]
         found = found.join(
             then.filter(["joint_count", "p_value", "adjusted_p"]).add_prefix("later_")
         )
-        found["borne_out"] = is_significant(then.loc[found.index], question.p_value)
+        found["borne_out"] = is_significant(then, question.p_value)
 
-    paths = _paths(scope, chain, question)
-    linked = paths[paths["path_score"].notna()].groupby("item")
-    found = found.assign(
-        score=linked["path_score"].sum().reindex(found.index, fill_value=0.0),
-        via_count=linked.size().reindex(found.index, fill_value=0),
-        via=linked["via"].agg(_joined).reindex(found.index, fill_value=""),
-    )
+    prediction = predict(scope, chain.source, chain.via, chain.targets, chain.top_via, question)
+    found["score"] = prediction.scores(0)[found.index]
+    if not prediction.has_start[0] and found["key_phrase_count"].any():
+        notice(
+            f"no B term is tied to A more than chance would give among {len(chain.via):,}, so the "
+            "scores are noise; `all=True` shows them"
+        )
+    elif prediction.has_start[0] and len(found) and not found["score"].any():
+        notice("no target goes with any of A's B terms")
     if not question.all:
-        found = found[found["via_count"] > 0]
+        found = found[(found["score"] > 0) & prediction.has_start[0]]
     found = found.sort_values(["score", "target"], ascending=[False, True]).iloc[: question.top]
     found["rank"] = np.arange(1, len(found) + 1)
     direct = np.zeros(len(found), np.int64)
     add_matched_as(found, chain.targets, direct, with_key_phrases(scope, chain.source))
+
+    paths = _paths(prediction, found, chain.via)
+    found["via_count"] = np.bincount(paths["place"], minlength=len(found))
+    if not (chain.paths and question.all):
+        paths = paths.groupby("place").head(SHOWN_PATHS)
     if chain.paths:
-        found = found.drop(columns="via").reset_index().merge(paths, on="item").set_index("item")
-        vias = [[at] for at in found.pop("between").tolist()]
-    else:
-        of_item = linked["between"].agg(list).to_dict()
-        vias = [of_item.get(item, []) for item in found.index]
-    return found, vias
+        return _by_path(scope, found, paths, chain, every), paths[["between"]].to_numpy().tolist()
+    starts = paths["place"].searchsorted(np.arange(len(found) + 1)).tolist()
+    rows = list(map(slice, starts, starts[1:]))
+    names, between = paths["via"].tolist(), paths["between"].tolist()
+    shares = [f"{share:.2f}" for share in paths["path_share"].tolist()]
+    found["via"] = pd.array([_joined(names[row]) for row in rows], "str")
+    found["via_shares"] = pd.array(["; ".join(shares[row]) for row in rows], "str")
+    return found, [between[row] for row in rows]
+
+
+def _paths(prediction: Prediction, found: pd.DataFrame, via: Terms) -> pd.DataFrame:
+    """The paths of each row of `found`, by its place, the strongest first."""
+    between, items, scores = prediction.paths(0)
+    places = found.index.get_indexer(pd.Index(items))
+    order = np.lexsort((between, -scores, places))[np.count_nonzero(places < 0) :]
+    columns = {
+        "place": places[order],
+        "between": between[order],
+        "via": np.array(via.names, object)[between[order]],
+        "path_score": scores[order],
+        "path_share": scores[order] / found["score"].to_numpy()[places[order]],
+    }
+    return pd.DataFrame(columns)
+
+
+def _by_path(
+    scope: Scope, found: pd.DataFrame, paths: pd.DataFrame, chain: Chain, every: Question
+) -> pd.DataFrame:
+    limit_rows(len(paths))
+    rows = found.iloc[paths["place"]]
+    distinct, between = np.unique(paths["between"], return_inverse=True)
+    via = chain.via.take(distinct.tolist())
+    first = _legs(scope, chain.source, via, np.zeros_like(between), between, every)
+    second = _legs(scope, via, chain.targets, between, rows.index.to_numpy(), every)
+    paths = paths.drop(columns=["place", "between"]).assign(
+        path_significant=is_significant(first, every.p_value)
+        & is_significant(second, every.p_value)
+    )
+    legs = (
+        first.filter(_LEG_COLUMNS).add_prefix("ab_"),
+        second.filter(_LEG_COLUMNS).add_prefix("bc_"),
+    )
+    parts = (part.reset_index(drop=True) for part in (rows, paths, *legs))
+    return pd.concat(parts, axis="columns").set_axis(rows.index)
+
+
+def _legs(
+    scope: Scope, keys: Terms, targets: Terms, key: Positions, item: Positions, every: Question
+) -> pd.DataFrame:
+    """The rows that `rank` would give for these pairs, in their order."""
+    if not len(key):
+        return pd.DataFrame(columns=_LEG_COLUMNS[: 10 if every.test == "adjusted" else 7])
+    with collecting_notices(quiet=True):
+        pairs = Pairs.of(targets, keys)
+    wanted = key * len(targets) + item
+    counted = (
+        tables[np.isin(tables.key * len(targets) + tables.item, wanted)]
+        for tables in count_tables(scope, pairs, every=False)
+    )
+    legs = kinderminer(pairs, counted, every)
+    add_matched_as(legs, targets, positions(legs, "key"), with_key_phrases(scope, keys))
+    return legs.reindex(pd.MultiIndex.from_arrays([key, item]))
 
 
 def _joined(names: Iterable[str]) -> str:
@@ -95,60 +148,3 @@ def _joined(names: Iterable[str]) -> str:
     return "; ".join(
         '"{}"'.format(name.replace('"', '""')) if "; " in name else name for name in names
     )
-
-
-def _paths(scope: Scope, chain: Chain, question: Question) -> pd.DataFrame:
-    """Both legs of each path, strongest first. A path has a score where both are significant."""
-    # Two spellings of one B would score twice, so only the first is kept.
-    firsts = {frozenset(names): at for at, names in reversed(list(enumerate(chain.via.identities)))}
-    places = np.array(sorted(firsts.values()))
-    via = chain.via.take(places.tolist())
-    first = rank_targets(scope, via, chain.source, replace(question, all=False, top=chain.top_via))
-    threshold = f"p < {question.p_value:g}"
-    second = first[:0]
-    if len(first):
-        every = replace(question, top=None, sort=None, all=question.all and chain.paths)
-        kept = via.take(positions(first, "item"))
-        # A target that is also a B term is still ranked, through the other B terms.
-        with collecting_notices(quiet=True):
-            second = rank_targets(scope, chain.targets, kept, every)
-        if chain.paths:
-            add_matched_as(
-                first, via, positions(first, "key"), with_key_phrases(scope, chain.source)
-            )
-            add_matched_as(
-                second, chain.targets, positions(second, "key"), with_key_phrases(scope, kept)
-            )
-        if second.empty:
-            notice(f"no target passes {threshold} with any B term")
-    elif scope.counts(chain.source).any():
-        notice(f"no B term passes {threshold} with A; try a higher `p_value=`")
-    first = first.assign(between=places[positions(first, "item")])
-    first = first.iloc[positions(second, "key")].set_axis(second.index)
-    passes = is_significant(second, question.p_value)
-    weaker = np.minimum(_strength(first), _strength(second))
-    paths = pd.concat(
-        [
-            first["target"].rename("via"),
-            first["between"],
-            pd.Series(weaker, second.index, name="path_score").where(passes),
-            first.filter(_LEG_COLUMNS).add_prefix("ab_"),
-            second.filter(_LEG_COLUMNS).add_prefix("bc_"),
-        ],
-        axis="columns",
-    )
-    paths = paths.sort_values("path_score", ascending=False, kind="stable")
-    return paths.reset_index("item").reset_index(drop=True)
-
-
-def _strength(leg: pd.DataFrame) -> Floats:
-    """Normalised pointwise mutual information: 1 for terms that only occur together.
-
-    A hub occurs with everything at about the rate of chance, so it scores near 0 whatever its p.
-    """
-    joint, target, key, total = (
-        leg[f"{name}_count"].to_numpy(float) for name in ("joint", "target", "key_phrase", "total")
-    )
-    with np.errstate(divide="ignore", invalid="ignore"):  # Only where the leg is not significant.
-        strength: Floats = np.log(joint * total / (target * key)) / np.log(total / joint)
-    return strength

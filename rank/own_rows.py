@@ -12,7 +12,7 @@ from litrank.terms.names.parsed import OwnRows
 # Pages and plots know these columns by name, even in a table that has none of them.
 _RESERVED = re.compile(
     r"(?:ab|bc|paper|later)_.*|key_phrase|known|experiment|year|status|term|target_id|read_as"
-    r"|passage|via|score|path_score|expected_count|(?:log10_)?adjusted_p"
+    r"|passage|via|via_shares|score|path_score|path_share|expected_count|(?:log10_)?adjusted_p"
 )
 
 

@@ -34,17 +34,20 @@ class Tests:
         return _is_below(to_log10(self.log_larger_p), p_value)
 
 
-def tested(tables: Tables, question: Question, discoveries: FalseDiscoveries) -> Tests:
+def tested(
+    tables: Tables, question: Question, discoveries: FalseDiscoveries | None = None
+) -> Tests:
     """The adjusted p is worked out only where a row or a false discovery rate can depend on it."""
     log_p = fisher_log_p(
         tables.joint_count, tables.target_count, tables.key_phrase_count, tables.total_count
     )
     tests = Tests(log_p, log_p.copy(), np.zeros(len(log_p)))
-    if question.test == "adjusted":
-        may_be_shown = tests.passes(question.p_value) | question.all
-        _adjust(tests, tables, may_be_shown)
-        _adjust(tests, tables, ~may_be_shown & (log_p < discoveries.bound(tests.log_larger_p)))
-    discoveries.add(tests.log_larger_p)
+    may_be_shown = tests.passes(question.p_value) | question.all
+    _adjust(tests, tables, may_be_shown, question)
+    if discoveries:
+        may_lower_a_rate = log_p < discoveries.bound(tests.log_larger_p)
+        _adjust(tests, tables, may_lower_a_rate & ~may_be_shown, question)
+        discoveries.add(tests.log_larger_p)
     return tests
 
 
@@ -58,8 +61,9 @@ def _is_below(log10_p: Floats, p_value: float) -> Mask:
     return log10_p < math.log(p_value) / math.log(10)
 
 
-def _adjust(tests: Tests, tables: Tables, chosen: Mask) -> None:
-    if len(places := np.flatnonzero(chosen & (tables.target_count > 0))):
+def _adjust(tests: Tests, tables: Tables, chosen: Mask, question: Question) -> None:
+    places = np.flatnonzero(chosen & (tables.target_count > 0))
+    if question.test == "adjusted" and len(places):
         for some, margins in tables.by_stratum().margins(tables.key[places], tables.item[places]):
             at = places[some]
             tests.expected_count[at] = margins.expected

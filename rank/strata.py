@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Counts, Positions, run_starts, spans
 from litrank.ranking.exact_tail import Margins
+from litrank.ranking.statistics import Floats
 from litrank.terms.names.parsed import Terms
 
 _STRATA_AT_ONCE = 1 << 14
@@ -70,6 +71,16 @@ class Stratified:
             lambda chosen: strata.counts(targets.take(chosen.tolist())),
             strata.totals,
         )
+
+    def expected(self, key: Positions, item: Positions) -> Floats:
+        """What `margins` gives too, but quick for millions of pairs."""
+        from scipy.sparse import csr_array
+
+        keys, key = np.unique(key, return_inverse=True)
+        items, item = np.unique(item, return_inverse=True)
+        # A sparse product adds in one order on every machine.
+        expected: Floats = csr_array(self.targets(items)) @ (self.keys(keys) / self.totals).T
+        return expected[item, key]
 
     def margins(self, key: Positions, item: Positions) -> Iterator[tuple[slice, Margins]]:
         """For some pairs at a time, the strata that hold both the key phrase and the target."""

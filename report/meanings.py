@@ -26,10 +26,13 @@ _MEANINGS = {
 }
 _OF_DISCOVERY = {
     "joint_count": "Papers that already name the target together with A. They add no score.",
-    "score": "The sum of the scores of the target's paths.",
-    "path_score": "The strength of the path's weaker step, from 0 (chance) to 1 (never apart).",
-    "via": "The B terms that lie between A and the target, strongest first.",
-    "via_count": "The number of B terms that lie between A and the target.",
+    "score": "How strongly the B terms point from A to the target. Compare it only within a table.",
+    "path_score": "What this path adds to the target's score.",
+    "path_share": "The share of the target's score that this path gives.",
+    "path_significant": "Whether both steps of the path are significant.",
+    "via": "The B terms that give most of the score, strongest first.",
+    "via_shares": "The share of the score that each of those B terms gives.",
+    "via_count": "The number of B terms that add to the score.",
     "later_joint_count": "Papers after the window that name the target with A.",
     "borne_out": "Whether the target is significant with A in the papers after the window.",
 }

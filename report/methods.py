@@ -133,17 +133,19 @@ def _adjustment(options: Provenance) -> Iterator[str]:
 
 def _discovery(record: Provenance) -> Iterator[str]:
     options = record["options"]
+    chance = "by chance"
+    if options["test"] == "adjusted":
+        chance += " among documents of like length and decade"
     yield (
-        f"Each of {_list(record, 'via')} (B) was tested for co-occurrence with "
-        f"“{record['key_phrase']}” (A) by {_TEST}. The best {options['top_via']:,} at most with "
-        f"p < {options['p_value']:g}, ranked by {_ORDERS[options['sort']]}, were then tested in "
-        f"the same way against each of {_list(record, 'targets')} (C)."
+        f"The excess of two terms was the number of documents that match both, less the number "
+        f"expected {chance}. Of {_list(record, 'via')} (B), the {options['top_via']:,} at most "
+        f"with the largest excess with “{record['key_phrase']}” (A) were kept. Each of "
+        f"{_list(record, 'targets')} (C) was scored by the sum over B of excess(A, B) × "
+        "excess(B, C) / documents of B, counting only positive excesses, divided by the cube root "
+        "of its own number of documents."
     )
+    yield f"Where a pair has a p-value, it is from {_TEST}."
     yield from _adjustment(options)
-    yield (
-        "A path from A through B to C with both steps significant scored the normalised pointwise "
-        "mutual information of its weaker step. Targets were ranked by the sum over their paths."
-    )
     if options["novel"]:
         yield "Only targets that share no document with A were kept."
     if options["top"]:

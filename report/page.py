@@ -186,6 +186,8 @@ def _paths(section: Section) -> dict[str, object]:
 def _where_shown(column: str, command: str) -> str:
     if command == "evidence":
         return "cited" if column in ("url", "author", "journal", "doi") else "table"
+    if column == "via_shares":  # They stand beside the names in `via`.
+        return "nowhere"
     if column in COUNTS[2:] or (command == "discover" and column in {*_OF_DIRECT_TEST, "status"}):
         return "nowhere"
     return "opened" if column in _DETAILS or column.startswith(("ab_", "bc_")) else "table"

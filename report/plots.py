@@ -245,10 +245,8 @@ def _discovery(panel: SubFigure, section: Section) -> Labels:
     if rows.empty:
         say_empty(axes, "No target is linked through another term")
         return []
-    via = (
-        rows.dropna(subset=list(rows.filter(["path_score"]))).groupby("rank")["via"].agg("; ".join)
-    )
     best = rows.drop_duplicates("rank").nsmallest(_BARS, "rank")
+    via = rows[rows["rank"].isin(best["rank"])].groupby("rank")["via"].agg("; ".join)
     places, direct = np.arange(len(best)), best["joint_count"].to_numpy() > 0
     source = clipped(section.record["key_phrase"], NAME_WIDTH)
     for name, chosen, colour in (

@@ -66,8 +66,7 @@ class Section:
         if not self.can_be_plotted:
             return np.zeros(len(self.rows), bool)
         if self.command == "discover":
-            score = self.rows["path_score" if "path_score" in self.rows else "score"]
-            return ~(score.to_numpy(float, na_value=0) > 0)
+            return ~(self.rows["score"].to_numpy(float, na_value=0) > 0)
         return ~self.passes.to_numpy(bool)
 
     @property
@@ -118,18 +117,17 @@ class Section:
         if documents := self.documents:
             window = f"{documents:,} documents {window}".strip()
         facts.append(window)
-        if "p_value" in options:
+        if "p_value" in options and self.command != "discover":
             threshold = f"p < {options['p_value']:g}"
             if options["test"] == "adjusted":
                 threshold += " (also adjusted for length and decade)"
-            if self.command == "discover":
-                threshold += " for both steps of a path"
             facts.append(
                 f"every target, significant at {threshold}" if options["all"] else threshold
             )
-        if options.get("sort", "ratio") != "ratio":
-            ordered = "B terms chosen" if self.command == "discover" else "sorted"
-            facts.append(f"{ordered} by {options['sort']}")
+            if options["sort"] not in ("ratio", None):
+                facts.append(f"sorted by {options['sort']}")
+        if self.command == "discover":
+            facts.append(f"through {record['via']['terms']:,} possible B terms")
         facts += [
             f"with {name}" for name in ("symbols", "plurals", "synonyms") if options.get(name)
         ]
@@ -147,7 +145,7 @@ class Section:
         if self.command == "discover":
             return (
                 f"A is “{self.record['key_phrase']}”. Each target (C) is here because papers tie "
-                "it to terms (B) that other papers tie to A."
+                "it to terms (B) that other papers tie to A. The score is a prediction, not a test."
             )
         if "versus" in self.record:
             (one, other), record = self.record["alone"], self.record

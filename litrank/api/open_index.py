@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Self
 
-from litrank.api import late, linking, querying, ranking, reproducing
+from litrank.api import discovering, late, linking, querying, ranking, reproducing
 from litrank.base.declaring import (
     Result,
     WorkspaceOption,
@@ -45,7 +45,7 @@ class OpenIndex:
     check = _method(querying.check)
     rank = _method(ranking.rank)
     timeline = _method(ranking.timeline)
-    discover = _method(ranking.discover)
+    discover = _method(discovering.discover)
     reproduce = _method(reproducing.reproduce)
     link = _method(linking.link)
 

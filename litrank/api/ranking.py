@@ -1,19 +1,19 @@
-"""KinderMiner rankings: for one key phrase or many, year by year, and along A-B-C chains."""
+"""KinderMiner rankings: for one key phrase or many, and year by year."""
 
 from typing import Annotated
 
 from litrank.api import late
 from litrank.base.declaring import TERM_HELP, ColumnOption, command
 from litrank.base.errors import UsageError
-from litrank.base.options import Option, TermSource, at_least_one
+from litrank.base.options import Option, TermSource
 from litrank.base.question import Question
 
-_TARGETS = Option(
+TARGETS = Option(
     "The terms to rank: a file, a vocabulary such as genes, or - for standard input.", "FILE"
 )
 
 
-def _column_of(what: str) -> Option:
+def column_of(what: str) -> Option:
     return Option(f"The column of a table that holds the {what}.", "NAME", read=str)
 
 
@@ -24,7 +24,7 @@ def rank(
     targets: Annotated[
         TermSource | None,
         Option(
-            f"{_TARGETS.help} Without it, litrank finds terms in the key phrase's papers.", "FILE"
+            f"{TARGETS.help} Without it, litrank finds terms in the key phrase's papers.", "FILE"
         ),
     ] = None,
     *,
@@ -36,7 +36,7 @@ def rank(
     key_phrases: Annotated[
         TermSource | None, Option("Rank against each key phrase of this list.", "FILE")
     ] = None,
-    key_phrases_column: Annotated[str | int | None, _column_of("key phrases")] = None,
+    key_phrases_column: Annotated[str | int | None, column_of("key phrases")] = None,
     question: Question,
 ) -> "late.DataFrame":
     """Rank targets by how strongly the literature ties them to a key phrase."""
@@ -70,7 +70,7 @@ def rank(
 def timeline(
     index: "late.opened.Opened",
     key_phrase: Annotated[str, Option(TERM_HELP, argument=True)],
-    targets: Annotated[TermSource, _TARGETS],
+    targets: Annotated[TermSource, TARGETS],
     *,
     column: ColumnOption = None,
     first_year: Annotated[
@@ -86,51 +86,3 @@ def timeline(
         key = inquiry.term("key_phrase", key_phrase)
         table = late.timeline.rank_by_year(inquiry.scope, terms, key, question, first_year)
         return inquiry.ranking(table, first_year=first_year)
-
-
-@command
-def discover(
-    index: "late.opened.Opened",
-    source: Annotated[str, Option(f"The term to start from. {TERM_HELP}", "A", argument=True)],
-    via: Annotated[
-        TermSource | None,
-        Option(
-            "The B terms that may lie between. Without it, litrank finds them in A's papers.",
-            "FILE",
-        ),
-    ] = None,
-    targets: Annotated[TermSource | None, _TARGETS] = None,
-    *,
-    column: ColumnOption = None,
-    via_column: Annotated[str | int | None, _column_of("B terms")] = None,
-    top_via: Annotated[int, Option("Keep A's best N B terms.", "N", read=at_least_one)] = 50,
-    novel: Annotated[bool, Option("Keep only the targets that no paper names with A.")] = False,
-    paths: Annotated[bool, Option("Give a row for each A-B-C path.")] = False,
-    check_later: Annotated[
-        bool, Option("Also say which targets the papers after the window bore out (hindsight).")
-    ] = False,
-    question: Question,
-) -> "late.DataFrame":
-    """Find the targets (C) that are linked to a term (A) through other terms (B)."""
-
-    if check_later and not question.until:
-        raise UsageError("`check_later=True` needs a cut-off; give `until=`")
-    if targets is None:
-        raise UsageError("give the C terms as `targets=`")
-    if via is None and via_column is not None:
-        raise UsageError("`via_column=` needs a list; give `via=`")
-    question = question.with_sort(listed=via is not None)
-    with late.inquiry.ask(index, "discover", question) as inquiry:
-        listed = None if via is None else inquiry.terms("via", via, via_column)
-        terms = inquiry.terms("targets", targets, column)
-        key = inquiry.term("key_phrase", source)
-        between = listed or inquiry.suggested("via", key)
-        later = None
-        if check_later and question.until:
-            inquiry.use_hindsight("check_later", "the columns later_* and borne_out count papers")
-            later = inquiry.at_any_date().after(question.until)
-        chain = late.discovery.Chain(key, between, terms, top_via, novel, paths)
-        table, vias = late.discovery.discover_targets(inquiry.scope, later, chain, question)
-        return inquiry.ranking(
-            table, vias, top_via=top_via, novel=novel, paths=paths, check_later=check_later
-        )

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 from litrank.api import late
+from litrank.api.discovering import discover
 from litrank.api.linking import link
 from litrank.api.querying import check, evidence
-from litrank.api.ranking import discover, rank, timeline
+from litrank.api.ranking import rank, timeline
 from litrank.base.declaring import command
 from litrank.base.errors import DataError, LitrankError, UsageError, notice
 from litrank.base.options import Option, PathLike, Paths, as_paths

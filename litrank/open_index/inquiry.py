@@ -21,7 +21,7 @@ from litrank.indexing.search.scope import Scope, filtered, whole_index
 from litrank.indexing.search.searcher import Searcher
 from litrank.open_index import advice
 from litrank.open_index.list_cache import read_content
-from litrank.open_index.list_files import Content
+from litrank.open_index.list_files import DOWNLOADS, Content
 from litrank.open_index.opened import Opened
 from litrank.provenance.recipes import Recipe, recipe_of
 from litrank.report.results import result
@@ -163,6 +163,20 @@ class Inquiry:
             self._terms[role] = parsed.terms.without(self.selection.without)
         return self._terms[role]
 
+    def vocabularies(self, role: str) -> Terms | None:
+        """The workspace's genes, diseases and drugs as one list, if it has any."""
+        lists, plain = self.index.lists, Matching(literal=self.selection.literal)
+        parsed = [
+            lists.parsed(lists.files.content(path), None, plain, self.known, meanwhile=self._start)
+            for path in filter(None, map(lists.files.vocabulary, DOWNLOADS))
+        ]
+        if not parsed:
+            return None
+        terms = self._terms[role] = Terms.joined([each.terms for each in parsed])
+        files = ", ".join(str(each.stored.file) for each in parsed)
+        self.record[role] = {"file": files, "terms": len(terms)}
+        return terms
+
     def suggested(self, role: str, key: Terms) -> Terms:
         """Find terms in a key phrase's documents, and parse them as a list of the user's is."""
         from litrank.ranking.suggestions import suggest
@@ -217,6 +231,17 @@ class Inquiry:
         start_early()
         if self._with_table:
             import_module("pandas")
+
+    def later(self, name: str, what: str) -> Scope:
+        """The documents after the window, which has an end."""
+        until = self.selection.until or ""
+        if not (later := self.at_any_date().after(until)).total:
+            raise DataError(
+                f"no paper is dated after {until}, so there is nothing to check against; "
+                "give an earlier `until=`, or index later papers"
+            )
+        self.use_hindsight(name, f"{what} count papers")
+        return later
 
     def use_hindsight(self, name: str, what: str) -> None:
         self._hindsight.append(name)

@@ -90,6 +90,11 @@ function matchedNames(text, server) {
   return make("fieldset", { className: "names" }, legend, ...boxes);
 }
 
+function shareOf(data, place, position) {
+  const shares = (data.named.get("via_shares") ?? data.named.get("path_share"))?.texts[place];
+  return shares ? `${Math.round(100 * shares.split("; ")[position])}%` : "part";
+}
+
 function openedRow(data, place, server) {
   const value = (name) => data.named.get(name)?.texts[place];
   const [target, key] = [value("target"), value("key_phrase") ?? data.key ?? "key phrase"];
@@ -138,7 +143,7 @@ function openedRow(data, place, server) {
   if (data.command !== "discover") return [direct()];
   const source = shortened(key);
   const paths = data.paths[place].map((at) => [at, data.between[at]]).map(([at, via], position) =>
-    path(`${source} → ${via} → ${target}`, !position, () => [
+    path(`${source} → ${via} → ${target}: ${shareOf(data, place, position)} of the score`, !position, () => [
       leg("ab", at, [via, key], `Step 1: ${source} (A) with ${via} (B)`),
       leg("bc", at, [target, via], `Step 2: ${via} (B) with ${target} (C)`),
     ]),

@@ -14,6 +14,9 @@ function cellContent(data, column, place) {
   if (column.name === "title") {
     return [text, make("p", { className: "about" }, ["author", "journal", "doi"].map(cited).filter(Boolean).join(" · "))];
   }
+  if (column.name === "via" && data.named.has("via_shares") && data.paths?.[place].length) {
+    return [data.paths[place].map((at, position) => `${data.between[at]} (${shareOf(data, place, position)})`).join("; ")];
+  }
   if (column.name === "known") return [text === "yes" ? text : ""];
   if (column.name.endsWith("_count") && column.number && /^\d+$/.test(text)) return [number(+text)];
   if (column.name !== "passage") return [text];
@@ -48,7 +51,7 @@ function setUpTable(section, name, server) {
     element.classList.toggle("weak", weak.has(place));
     if (!data.counted) return element;
     const button = make("button", { ariaExpanded: "false" }, targets[place]);
-    const status = (data.command !== "discover" && data.named.get("status")?.texts[place]) || "not significant";
+    const status = data.command === "discover" ? "no path" : data.named.get("status")?.texts[place] || "not significant";
     element.querySelector(".target").replaceChildren(button, weak.has(place) ? make("small", {}, status) : "");
     element.onclick = () => {
       const open = button.ariaExpanded === "false";

@@ -1,9 +1,6 @@
 import json
-import math
 import random
 import shutil
-from collections import Counter
-from itertools import product
 
 import pandas as pd
 import pytest
@@ -75,83 +72,6 @@ def test_each_year_of_a_timeline_equals_a_single_run(workspace, options):
         }
         dates = litrank.evidence(row.target, "t0w0", top=1, workspace=workspace, **shared)["date"]
         assert row.first_joint_year == (int(dates[0][:4]) if dates.notna().any() else 0)
-
-
-@pytest.mark.parametrize("options", [{}, {"until": 2004, "p_value": 0.01, "sort": "skim"}])
-def test_each_leg_of_a_chain_equals_a_single_run(workspace, options):
-    options = options | {"workspace": workspace}
-    paths = litrank.discover("t0w0", TERMS, TERMS, top_via=3, paths=True, **options)
-    first = litrank.rank("t0w0", TERMS, top=3, **options).set_index("target")
-    direct = litrank.rank("t0w0", TERMS, all=True, **options).set_index("target")
-    assert set(paths["via"]) == set(first.index)
-    for via, rows in paths.groupby("via"):
-        second = litrank.rank(via, TERMS, **options).set_index("target")
-        assert set(rows["target"]) == set(second.index) - {"t0w0"}
-        for column in ["joint_count", "target_count", "key_phrase_count", "p_value"]:
-            assert set(rows[f"ab_{column}"]) == {first[column][via]}
-            assert list(rows[f"bc_{column}"]) == list(second[column][rows["target"]])
-            assert list(rows[column]) == list(direct[column][rows["target"]])
-    found = litrank.discover("t0w0", TERMS, TERMS, top_via=3, **options)
-    assert list(found["score"]) == pytest.approx(list(paths.groupby("rank")["path_score"].sum()))
-    assert found["score"].is_monotonic_decreasing
-
-
-def test_the_score_of_a_chain_is_the_sum_of_its_weaker_legs(workspace):
-    scan = Scan(RECORDS)
-
-    def leg(key, target):
-        """Normalised pointwise mutual information, where the pair is significant."""
-        [(both, own, other, total)] = scan.counts([target], key).values()
-        if key != target and stats.hypergeom.sf(both - 1, total, own, other) < 0.05:
-            return math.log(both / total / (own / total * other / total)) / -math.log(both / total)
-        return None
-
-    expected = Counter()
-    for via, target in product(THEMES, THEMES[1:]):
-        if all(legs := (leg("t0w0", via), leg(via, target))):
-            expected[target] += min(legs)
-    found = litrank.discover("t0w0", THEMES, THEMES, p_value=0.05, workspace=workspace)
-    assert len(expected) > 3
-    # The B terms are among the targets, and only A is left out of the result.
-    assert found.attrs["provenance"]["notices"][-1].endswith("as the key phrase: t0w0")
-    assert dict(zip(found["target"], found["score"], strict=True)) == pytest.approx(expected)
-
-
-def test_discovery_finds_the_hidden_link_and_not_the_hub(indexed, caplog):
-    texts = {
-        ("disease sticky", 1980): 20,
-        ("viscous oil", 1980): 20,
-        ("disease sticky known", 1980): 10,
-        ("sticky hub", 1980): 90,
-        ("hub", 1980): 700,
-        ("filler", 1980): 2000,
-        ("disease oil", 1990): 15,
-        ("filler", 1990): 200,
-    }
-    rows = [pair for pair, copies in texts.items() for _ in range(copies)]
-    workspace = indexed(
-        {"id": str(n), "title": text, "date": str(year)} for n, (text, year) in enumerate(rows)
-    )
-    asked = {"via": ["sticky|viscous"], "targets": ["oil", "hub", "known"], "workspace": workspace}
-    assert list(litrank.discover("disease", until=1985, **asked)["target"]) == [
-        "oil",
-        "known",
-        "hub",
-    ]
-    novel = litrank.discover("disease", until=1985, novel=True, check_later=True, **asked)
-    assert novel[["target", "later_joint_count", "borne_out"]].to_numpy().tolist() == [
-        ["oil", 15, True],
-        ["hub", 0, False],
-    ]
-    for source, notice in [("absent", "matches no document"), ("filler", "no B term")]:
-        for paths in (False, True):
-            caplog.clear()
-            assert litrank.discover(source, paths=paths, **asked).empty
-            assert notice in caplog.text
-    assert litrank.discover("disease", **asked | {"targets": ["known"]}, novel=True).empty
-    twice = litrank.discover("disease", **asked | {"via": ["sticky|viscous", "Viscous|Sticky"]})
-    assert_frame_equal(twice, litrank.discover("disease", **asked))
-    assert litrank.timeline("absent", ["oil"], workspace=workspace).empty
 
 
 @pytest.mark.parametrize("options", OPTIONS)

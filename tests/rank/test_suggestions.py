@@ -124,7 +124,7 @@ def test_a_chain_finds_its_own_b_terms(index, run):
     options = {"targets": ["krill oil", "other"], "paths": True}
     found = index.discover("zorbic fever", **options)
     assert found[["target", "via"]].to_numpy().tolist() == [["krill oil", "platelets"]]
-    assert_frame_equal(found, index.discover("zorbic fever", listed, sort="lower-bound", **options))
+    assert_frame_equal(found, index.discover("zorbic fever", listed, **options))
     assert "--targets" in run("discover", "a", code=2).err
 
 

@@ -215,9 +215,9 @@ def test_a_timeline_holds_the_papers_of_each_year(show, workspace):
 
 
 def test_a_discovery_holds_both_legs(show, workspace):
-    options = {"until": 2004, "sort": "skim", "workspace": workspace}
+    options = {"until": 2004, "workspace": workspace}
     page = show(litrank.discover("NANOG", ["stem cell"], ["SOX2"], **options))
-    assert "B terms chosen by skim" in page.locator("h1 + .about").inner_text()
+    assert page.locator("td.via").inner_text() == "stem cell (100%)"
     assert "A is “NANOG”" in page.locator(".introduction").inner_text()
     legs = opened(page, "SOX2").locator(".leg")
     legs.last.locator("article").first.wait_for()
@@ -234,7 +234,7 @@ def test_a_b_term_may_contain_the_separator_of_its_column(show, workspace, paths
     assert list(table["via"]) == (via if paths else ['"a stem; cell"; cell'])
     row = opened(show(table), "SOX2")
     row.locator(".leg").last.locator("article").first.wait_for()
-    titles = [f"NANOG → {name} → SOX2" for name in via[: 1 if paths else 2]]
+    titles = [f"NANOG → {name} → SOX2: 50% of the score" for name in via[: 1 if paths else 2]]
     assert row.locator("summary").all_text_contents()[:-1] == titles
     marks = row.locator(".leg article:first-child mark").all_text_contents()
     assert marks == ["Nanog", "a stem cell", "SOX2", "a stem cell"]
