@@ -8,6 +8,11 @@ _MEANINGS = {
     "ratio_high": "The upper end of the ratio's 95% interval.",
     "p_value": "The chance of so many shared papers if the two terms were unrelated.",
     "log10_p": "The logarithm of p, which still tells the smallest values apart.",
+    "expected_count": "The joint count that unrelated terms would have, in papers of like length "
+    "and decade.",
+    "adjusted_p": "The chance of so many shared papers, among papers of like length and decade. "
+    "A target is significant only if both p's pass.",
+    "log10_adjusted_p": "The logarithm of the adjusted p.",
     "fdr": "The false discovery rate: the share of rows with a p this small that chance explains.",
     "skim_score": "The logarithm of the ratio, less that of p.",
     "matched_as": "The names by which the shared papers call the target, with their counts.",
@@ -21,10 +26,13 @@ _MEANINGS = {
 }
 _OF_DISCOVERY = {
     "joint_count": "Papers that already name the target together with A. They add no score.",
-    "score": "The sum of the scores of the target's paths.",
-    "path_score": "The strength of the path's weaker step, from 0 (chance) to 1 (never apart).",
-    "via": "The B terms that lie between A and the target, strongest first.",
-    "via_count": "The number of B terms that lie between A and the target.",
+    "score": "How strongly the B terms point from A to the target. Compare it only within a table.",
+    "path_score": "What this path adds to the target's score.",
+    "path_share": "The share of the target's score that this path gives.",
+    "path_significant": "Whether both steps of the path are significant.",
+    "via": "The B terms that give most of the score, strongest first.",
+    "via_shares": "The share of the score that each of those B terms gives.",
+    "via_count": "The number of B terms that add to the score.",
     "later_joint_count": "Papers after the window that name the target with A.",
     "borne_out": "Whether the target is significant with A in the papers after the window.",
 }

@@ -96,10 +96,18 @@ def _ranking(command: str, record: Provenance) -> Iterator[str]:
     key = f"the key phrase “{record.get('key_phrase')}”"
     if "key_phrases" in record:
         key = f"each key phrase among {_list(record, 'key_phrases')}"
+    if "versus" in record:
+        one, other = record["alone"]
+        key = "each of the two"
+        yield (
+            f"The documents counted were those that match just one of “{record['key_phrase']}” "
+            f"({one:,}) and “{record['versus']}” ({other:,})."
+        )
     yield (
         f"Following KinderMiner (Kuusisto et al., 2017), each of {_list(record, 'targets')} was "
         f"tested for co-occurrence with {key} by {_TEST}."
     )
+    yield from _adjustment(options)
     threshold, order = f"p < {options['p_value']:g}", _ORDERS[options["sort"]]
     if options["all"]:
         yield f"All targets were kept and ranked by {order}; {threshold} counted as significant."
@@ -107,23 +115,37 @@ def _ranking(command: str, record: Provenance) -> Iterator[str]:
         yield f"Targets with {threshold} were ranked by {order}."
     if options["top"]:
         yield f"The best {options['top']:,} of each ranking are reported."
-    yield "False discovery rates follow Benjamini and Hochberg."
+    of_which = ", on the larger of the two p-values" * (options["test"] == "adjusted")
+    yield f"False discovery rates follow Benjamini and Hochberg{of_which}."
     if command == "timeline":
         yield "This was repeated for the documents published up to the end of each year."
 
 
+def _adjustment(options: Provenance) -> Iterator[str]:
+    if options["test"] == "adjusted":
+        yield (
+            "Long and recent documents hold more terms, so each pair was also given an exact "
+            "conditional test (the exact Cochran–Mantel–Haenszel test), stratified by decade of "
+            "publication and by length, with four classes to each doubling of the number of words "
+            "searched. Both p-values had to pass the threshold."
+        )
+
+
 def _discovery(record: Provenance) -> Iterator[str]:
     options = record["options"]
+    chance = "by chance"
+    if options["test"] == "adjusted":
+        chance += " among documents of like length and decade"
     yield (
-        f"Each of {_list(record, 'via')} (B) was tested for co-occurrence with "
-        f"“{record['key_phrase']}” (A) by {_TEST}. The best {options['top_via']:,} at most with "
-        f"p < {options['p_value']:g}, ranked by {_ORDERS[options['sort']]}, were then tested in "
-        f"the same way against each of {_list(record, 'targets')} (C)."
+        f"The excess of two terms was the number of documents that match both, less the number "
+        f"expected {chance}. Of {_list(record, 'via')} (B), the {options['top_via']:,} at most "
+        f"with the largest excess with “{record['key_phrase']}” (A) were kept. Each of "
+        f"{_list(record, 'targets')} (C) was scored by the sum over B of excess(A, B) × "
+        "excess(B, C) / documents of B, counting only positive excesses, divided by the cube root "
+        "of its own number of documents."
     )
-    yield (
-        "A path from A through B to C with both steps significant scored the normalised pointwise "
-        "mutual information of its weaker step. Targets were ranked by the sum over their paths."
-    )
+    yield f"Where a pair has a p-value, it is from {_TEST}."
+    yield from _adjustment(options)
     if options["novel"]:
         yield "Only targets that share no document with A were kept."
     if options["top"]:
@@ -154,7 +176,8 @@ def _linking(record: Provenance) -> Iterator[str]:
 def _list(record: Provenance, role: str) -> str:
     described = record[role]
     if described.get("suggested"):
-        return f"{described['terms']:,} terms drawn from the documents on “{record['key_phrase']}”"
+        keys = _joined([f"“{record[key]}”" for key in ("key_phrase", "versus") if key in record])
+        return f"{described['terms']:,} terms drawn from the documents on {keys}"
     return f"the {described['terms']:,} terms of {described['file'] or 'a list'}"
 
 

@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from litrank.base.errors import UsageError
-from litrank.ranking.result_papers import Asked
-from litrank.ranking.statistics import is_significant
+from litrank.ranking.result_papers import COUNTS, Asked
+from litrank.ranking.significance import is_significant
 from litrank.report.destination import Provenance
+from litrank.report.readable import expected_text
 
 if TYPE_CHECKING:
     from litrank.linking.linker import Linked
@@ -43,7 +44,9 @@ class Section:
     def can_be_plotted(self) -> bool:
         """Whether there is a plot for this result, and it still has the columns for it."""
         needs = {
-            "rank": {"key_phrase"} if "key_phrases" in self.record else set(),
+            "rank": {"key_phrase", *COUNTS}
+            if self.record.keys() & {"key_phrases", "versus"}
+            else set(),
             "timeline": {"year"},
             "discover": {"score", "via"},
             "reproduce": {"known"},
@@ -54,7 +57,7 @@ class Section:
     @property
     def passes(self) -> "pd.Series[bool]":
         """The significant rows."""
-        passes = is_significant(self.rows["log10_p"], self.record["options"]["p_value"])
+        passes = is_significant(self.rows, self.record["options"]["p_value"])
         return pd.Series(passes, self.rows.index)
 
     @property
@@ -63,8 +66,7 @@ class Section:
         if not self.can_be_plotted:
             return np.zeros(len(self.rows), bool)
         if self.command == "discover":
-            score = self.rows["path_score" if "path_score" in self.rows else "score"]
-            return ~(score.to_numpy(float, na_value=0) > 0)
+            return ~(self.rows["score"].to_numpy(float, na_value=0) > 0)
         return ~self.passes.to_numpy(bool)
 
     @property
@@ -72,6 +74,8 @@ class Section:
         """How many were counted, where the provenance or a row says so."""
         if "documents" in self.record:
             return int(self.record["documents"])
+        if "alone" in self.record:
+            return int(sum(self.record["alone"]))
         most = self.rows["total_count"].max() if "total_count" in self.rows else None
         return None if most is None or pd.isna(most) else int(most)
 
@@ -82,6 +86,8 @@ class Section:
             return str(self.record["title"])
         if "key_phrases" in self.record:
             return f"Targets against {self.record['key_phrases']['terms']:,} key phrases"
+        if "versus" in self.record:
+            return f"Targets that set “{key}” and “{self.record['versus']}” apart"
         titles = {
             "rank": f"Targets associated with “{key}”",
             "timeline": f"Targets associated with “{key}”, year by year",
@@ -111,16 +117,17 @@ class Section:
         if documents := self.documents:
             window = f"{documents:,} documents {window}".strip()
         facts.append(window)
-        if "p_value" in options:
+        if "p_value" in options and self.command != "discover":
             threshold = f"p < {options['p_value']:g}"
-            if self.command == "discover":
-                threshold += " for both steps of a path"
+            if options["test"] == "adjusted":
+                threshold += " (also adjusted for length and decade)"
             facts.append(
                 f"every target, significant at {threshold}" if options["all"] else threshold
             )
-        if options.get("sort", "ratio") != "ratio":
-            ordered = "B terms chosen" if self.command == "discover" else "sorted"
-            facts.append(f"{ordered} by {options['sort']}")
+            if options["sort"] not in ("ratio", None):
+                facts.append(f"sorted by {options['sort']}")
+        if self.command == "discover":
+            facts.append(f"through {record['via']['terms']:,} possible B terms")
         facts += [
             f"with {name}" for name in ("symbols", "plurals", "synonyms") if options.get(name)
         ]
@@ -138,14 +145,33 @@ class Section:
         if self.command == "discover":
             return (
                 f"A is “{self.record['key_phrase']}”. Each target (C) is here because papers tie "
-                "it to terms (B) that other papers tie to A."
+                "it to terms (B) that other papers tie to A. The score is a prediction, not a test."
             )
+        if "versus" in self.record:
+            (one, other), record = self.record["alone"], self.record
+            return (
+                f"Only papers that name just one of the two are counted: {one:,} on "
+                f"“{record['key_phrase']}”, and {other:,} on “{record['versus']}”. The ratio is "
+                f"the share of a target's papers that are on the row's key phrase. {self._example}"
+            ).strip()
         if self.command in ("rank", "timeline"):
             return (
                 "The ratio is the share of a target's papers (target count) that also name the "
-                "key phrase (joint count)."
-            )
+                f"key phrase (joint count). {self._example}"
+            ).strip()
         return ""
+
+    @property
+    def _example(self) -> str:
+        if self.rows.empty or not {"target", "joint_count", "expected_count"} <= set(self.rows):
+            return ""
+        row = self.rows.iloc[0]
+        papers = f"{row['joint_count']:,} paper{'s' * int(row['joint_count'] != 1)}"
+        return (
+            f"In the first row, {row['target']} shares {papers}, where "
+            f"{expected_text(row['expected_count'])} would be expected of unrelated terms in "
+            "papers of like length and decade."
+        )
 
     @property
     def remarks(self) -> list[str]:

@@ -6,7 +6,7 @@ const LONGEST_HEADING = 40;
 
 const shortened = (text) => (text.length > LONGEST_HEADING ? text.slice(0, LONGEST_HEADING - 1) + "…" : text);
 
-function contingency([joint, target, key, total], [targetName, keyName]) {
+function contingency([joint, target, key, total], [targetName, keyName, otherName = "without"]) {
   const heading = (text) => make("th", { className: "number" }, text);
   const row = (name, withKey, all) => {
     const cells = [withKey, all - withKey, all].map((count) => make("td", {}, number(count)));
@@ -15,11 +15,16 @@ function contingency([joint, target, key, total], [targetName, keyName]) {
   return make(
     "table",
     { className: "cells" },
-    make("tr", {}, make("th", {}, "papers"), ...[shortened(keyName), "without", "all"].map(heading)),
+    make("tr", {}, make("th", {}, "papers"), ...[shortened(keyName), shortened(otherName), "all"].map(heading)),
     row(shortened(targetName), joint, target),
     row("without", key - joint, total - target),
     row("all", key, total),
   );
+}
+
+function againstChance(joint, expected) {
+  const papers = `${number(joint)} ${joint === 1 ? "paper" : "papers"}`;
+  return expected ? make("p", { className: "chance" }, `${papers}, where ${expected} would be expected`) : "";
 }
 
 function citation(paper) {
@@ -85,9 +90,15 @@ function matchedNames(text, server) {
   return make("fieldset", { className: "names" }, legend, ...boxes);
 }
 
+function shareOf(data, place, position) {
+  const shares = (data.named.get("via_shares") ?? data.named.get("path_share"))?.texts[place];
+  return shares ? `${Math.round(100 * shares.split("; ")[position])}%` : "part";
+}
+
 function openedRow(data, place, server) {
   const value = (name) => data.named.get(name)?.texts[place];
-  const [target, key] = [value("target"), data.key ?? value("key_phrase") ?? "key phrase"];
+  const [target, key] = [value("target"), value("key_phrase") ?? data.key ?? "key phrase"];
+  const other = data.versus ? [data.key, data.versus].find((name) => name !== key) : undefined;
   const load = (leg, via) => async (order, start) =>
     server ? server.papers({ place, target, leg, via, order, start }) : data.shared[data.pairs[`${place} ${leg} ${via}`]];
 
@@ -103,7 +114,8 @@ function openedRow(data, place, server) {
     const facts = make(
       "div",
       {},
-      contingency(counts, [target, key]),
+      contingency(counts, [target, key, other]),
+      againstChance(counts[0], value("expected_count")),
       canUntick ? matchedNames(value("matched_as"), server) : "",
       details((name) => !/^(ab|bc)_/.test(name) && !(canUntick && name === "matched_as")),
     );
@@ -114,7 +126,8 @@ function openedRow(data, place, server) {
   function leg(name, via, names, title) {
     const facts = make("div", {});
     const test = (column) => column.startsWith(name + "_") && !column.endsWith("_count");
-    const onCounts = (counts) => facts.replaceChildren(contingency(counts, names), details(test));
+    const onCounts = (counts) =>
+      facts.replaceChildren(contingency(counts, names), againstChance(counts[0], value(name + "_expected_count")), details(test));
     const papers = sharedPapers(load(name, via), Boolean(server), onCounts);
     return make("div", { className: "leg" }, make("h4", {}, title), make("div", { className: "pair" }, facts, papers));
   }
@@ -130,7 +143,7 @@ function openedRow(data, place, server) {
   if (data.command !== "discover") return [direct()];
   const source = shortened(key);
   const paths = data.paths[place].map((at) => [at, data.between[at]]).map(([at, via], position) =>
-    path(`${source} → ${via} → ${target}`, !position, () => [
+    path(`${source} → ${via} → ${target}: ${shareOf(data, place, position)} of the score`, !position, () => [
       leg("ab", at, [via, key], `Step 1: ${source} (A) with ${via} (B)`),
       leg("bc", at, [target, via], `Step 2: ${via} (B) with ${target} (C)`),
     ]),

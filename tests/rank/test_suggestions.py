@@ -39,14 +39,20 @@ def records_of(seed, count, year, topic=TOPIC, first_id=1):
         is_ours = number % 8 == 0
         shares = EVERYWHERE | (topic if is_ours else ELSEWHERE)
         mentioned = [term for term, share in shares.items() if rng.random() < share]
+        sentences = [rng.choice(FRAMES).format(term) for term in mentioned]
+        # The topic's documents must not be the only long ones.
+        sentences += [] if is_ours else ["So it is, as it was."] * rng.randrange(8)
         headings = {"Humans": 0.9} | ({"Fever": 0.6, "Hay Fever": 0.5} if is_ours else {})
         headings |= {"Zorbic Fever, Acute": 1, "Edema, Cardiac": 0.4} if is_ours else {}
+        headings |= (
+            {} if is_ours else dict.fromkeys(["Aged, 80 and over", "Young Adult", "Male"], 0.6)
+        )
         records.append(
             {
                 "id": str(first_id + number),
                 "date": str(year),
                 "title": "On zorbic fever" if is_ours else "On the other",
-                "abstract": " ".join(rng.choice(FRAMES).format(term) for term in mentioned),
+                "abstract": " ".join(sentences),
                 "mesh": [heading for heading in headings if rng.random() < headings[heading]],
             }
         )
@@ -118,7 +124,7 @@ def test_a_chain_finds_its_own_b_terms(index, run):
     options = {"targets": ["krill oil", "other"], "paths": True}
     found = index.discover("zorbic fever", **options)
     assert found[["target", "via"]].to_numpy().tolist() == [["krill oil", "platelets"]]
-    assert_frame_equal(found, index.discover("zorbic fever", listed, sort="lower-bound", **options))
+    assert_frame_equal(found, index.discover("zorbic fever", listed, **options))
     assert "--targets" in run("discover", "a", code=2).err
 
 
