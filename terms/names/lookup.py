@@ -1,19 +1,18 @@
 """What a name stands for. This alone decides it, wherever the name is typed or listed."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from litrank.base.errors import abridged
-from litrank.terms.data import lines_of, words_of
+from litrank.terms.data import words_of
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.name_index import Claim, Hit, exact_key, id_key, name_keys
+from litrank.terms.names.notations import without_salt
 from litrank.terms.names.parsed import ParsedList, Term
 from litrank.terms.text.words import is_word
 
 _LOOK_ALIKES = words_of("look_alikes")
-_SALT = re.compile(rf"(?i)(?:,? (?:{'|'.join(lines_of('salts'))}))+$")
 
 
 class Meaning(NamedTuple):
@@ -84,7 +83,7 @@ class Vocabularies:
                 if (name.isupper() or (len(hits) > 1 and not hit.is_symbol))
                 and not (each.is_genes and hit.claim >= Claim.ALIAS and known.is_doubtful(name))
             ]
-        if not passed_over and (base := _SALT.sub("", name)) != name:
+        if not passed_over and (base := without_salt(name)):
             drugs = tuple(each for each in self.downloaded if each.kind == "drugs")
             return Vocabularies((), drugs).read(base, False)
         return Reading(None, list(dict.fromkeys(passed_over)))

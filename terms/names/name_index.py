@@ -18,7 +18,6 @@ _LONGEST_SYMBOL = 5
 _INNER_S = re.compile(r"(?i)s(?<=[a-z]{5})(?=['’]?[ -])")
 """As in `alzheimers disease`."""
 _ENDING = re.compile(r"(?:ies|es|[sey])$(?<=[a-z]{5})")
-_SIGN = re.compile(r"[+⁺]|[-−⁻]\)?(?:\s|$)")
 
 
 class Claim(IntEnum):
@@ -66,9 +65,7 @@ class NameIndex(msgspec.Struct, frozen=True):
 def name_keys(names: Sequence[str]) -> list[str]:
     """One text for a name's spellings, word orders and plurals. HER2+ is not HER2."""
     texts = standards([_INNER_S.sub("", uninverted(name) or name) for name in names])
-    return [
-        _key(text) + "±" * bool(_SIGN.search(name)) for name, text in zip(names, texts, strict=True)
-    ]
+    return list(map(_key, texts))
 
 
 def _key(key: str) -> str:

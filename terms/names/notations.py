@@ -33,7 +33,9 @@ _EVERYDAY_EPITHETS = ("major", "tuberculosis")
 _SALTS = "|".join(lines_of("salts"))
 _DRUG_ENDINGS = "|".join(sorted(words_of("drug_endings")))
 _DRUG_WITH_SALT = re.compile(rf"([a-z]{{3,}}(?:{_DRUG_ENDINGS}))(?: (?:{_SALTS}))+")
-_NOT_DRUGS = words_of("not_drugs") | set(_SALTS.split("|"))
+_SALT = re.compile(rf"(?i)(?:,? (?:{_SALTS}))+$")
+_NOT_DRUGS = words_of("not_drugs")
+_NO_BASES = _NOT_DRUGS | set(_SALTS.split("|"))
 
 
 def variant_wordings(text: str) -> list[str]:
@@ -71,4 +73,10 @@ def species_wordings(text: str) -> list[str]:
 def salt_wordings(text: str) -> list[str]:
     """Metformin hydrochloride is also metformin, but sodium chloride is not sodium."""
     found = _DRUG_WITH_SALT.fullmatch(text)
-    return [found[1]] if found and found[1] not in _NOT_DRUGS else []
+    return [found[1]] if found and found[1] not in _NO_BASES else []
+
+
+def without_salt(name: str) -> str | None:
+    """The base of a name as it is typed, for a vocabulary to say whether that is a drug."""
+    base = _SALT.sub("", name)
+    return None if base == name or base.lower() in _NOT_DRUGS else base

@@ -23,6 +23,8 @@ def wordings(name: str, *, is_own: bool, prose: bool) -> list[str]:
     """The tokens of each way to write a name. Without `prose`, only its spelling varies."""
     upright = uninverted(name)
     texts = spellings(upright or name, prose=prose)
+    if "kB" in name:  # People type the k of NF-kB for a kappa.
+        texts += spellings(name.replace("kB", "kappaB"), prose=prose)
     if prose:
         for notation in (numeral_spellings, variant_wordings, species_wordings):
             if notation(texts[0]):

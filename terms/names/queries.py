@@ -129,8 +129,9 @@ def _is_among(name: Name, unwanted: Container[str]) -> bool:
 
 
 def _upright(name: Name) -> str:
-    """As papers write it."""
-    return name.label if name.rule == "literal" else uninverted(name.label) or name.label
+    """As papers write it. A gene's `interleukin 1, beta` has no capital, and is not inverted."""
+    may_be_inverted = name.rule != "literal" and name.label[:1].isupper()
+    return (may_be_inverted and uninverted(name.label)) or name.label
 
 
 def labels(query: Query) -> list[str]:

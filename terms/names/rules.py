@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import compress
 from operator import not_
 
+from litrank.terms.data import words_of
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.notations import microrna_wordings, salt_wordings
 from litrank.terms.names.ordinary_names import is_everyday_name, is_fragment, is_vague_gene_name
@@ -39,6 +40,7 @@ REASONS = {
     "unsearchable": "dropped: it has no letter or digit, or is too long",
 }
 
+_PLAIN_WORDS = words_of("plain_words")
 _FAINT_ROLES = ("shared", "family", "minor")
 _LONGEST_SYMBOL_WORD = 5
 _ABBREVIATION = re.compile("[A-Z]{2,5}")
@@ -87,7 +89,7 @@ class Rules:
             return self._gene_phrase(name, role)
         if _ABBREVIATION.fullmatch(name) and role != "own":
             return abbreviation(name, role, key, long_names)
-        if _ABBREVIATION.fullmatch(name) and is_common_word(key):
+        if _ABBREVIATION.fullmatch(name) and is_common_word(key) and key not in _PLAIN_WORDS:
             return Name(name, (Symbol(key, ANY_USE),), "capitals")
         return self._phrase(name, role, key)
 

@@ -85,6 +85,7 @@ COUNTS = {
     "met": 8,
     "ALL": 4,
     "CAD": 2,
+    "HER2+": 0,
     "heart attack|aura": 10,
 }
 GENE_COUNTS = {"met": 1, "was": 0, "CAD": 0, "her2": 5, "ERBB2": 5, "PDCD1": 1, "Egfr": 2}

@@ -235,7 +235,7 @@ def test_a_list_is_read_as_genes_only_if_it_looks_so(titled, caplog):
     assert target_counts(workspace, genes) == {"REST": 1, "WAS": 0, "T": 1, "NANOG": 1, "TP53": 0}
     assert "read as genes" in caplog.text
     caplog.clear()
-    assert target_counts(workspace, ["Iron", "Zinc"]) == {"Iron": 1, "Zinc": 0}
+    assert target_counts(workspace, ["IRON", "ZINC"]) == {"IRON": 1, "ZINC": 0}
     assert target_counts(workspace, ["IRON", "ZINC"], symbols=True) == {"IRON": 0, "ZINC": 0}
     assert "read as genes" not in caplog.text
     assert (
@@ -283,7 +283,7 @@ def test_vocabularies_are_found_by_name_and_kept_ready(run, workspace, tmp_path)
     assert set(tmp_path.glob("workspace/cache/**/*.*")) == kept
     assert "litrank download drugs" in run("rank", "key", "--targets", "drugs", code=1).err
     (tmp_path / "genes").write_text("ENSG00000000001\n")
-    assert "give their vocabulary: --synonyms genes" in run("rank", "key", "--targets", "genes").err
+    assert "no name of the list matches" in run("rank", "key", "--targets", "genes").err
     assert "no entry called" in run("evidence", "TP53", "--targets", "genes", code=2).err
 
 
