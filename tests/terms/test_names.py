@@ -283,7 +283,7 @@ def test_vocabularies_are_found_by_name_and_kept_ready(run, workspace, tmp_path)
     assert set(tmp_path.glob("workspace/cache/**/*.*")) == kept
     assert "litrank download drugs" in run("rank", "key", "--targets", "drugs", code=1).err
     (tmp_path / "genes").write_text("ENSG00000000001\n")
-    assert "no name of the list matches" in run("rank", "key", "--targets", "genes").err
+    assert "1 of the list's 1 name(s)" in run("rank", "key", "--targets", "genes").err
     assert "no entry called" in run("evidence", "TP53", "--targets", "genes", code=2).err
 
 
