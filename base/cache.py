@@ -9,26 +9,37 @@ import hashlib
 import os
 import shutil
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from litrank.base.checksums import crc_of
-from litrank.base.files import write_atomically
+from litrank.base.errors import DataError
+from litrank.base.files import locked, write_atomically
+from litrank.base.workers import machine_memory
 from litrank.base.workspace import Workspace
 
-MEMORY_BYTES = 500_000_000
+MEMORY_BYTES = min(500_000_000, machine_memory() // 16)
 LEAST_DISK_BYTES = 2_000_000_000
 LISTS, ONTOLOGIES, SEGMENTS = _FOLDERS = "lists", "ontologies", "segments"
 """Nothing outside these folders is evicted, as it may be the user's."""
 
 _ENTRY_BYTES = 1000
 """What an entry is taken to cost beyond its value, so that tiny ones are evicted too."""
+_SHARE_KEPT = 0.9
+"""Evicting a little more than is needed spares most writes a walk through the folders."""
+_LEDGER = "size"
+"""The lock of all writers, and no less than the bytes that the entries take."""
+_SECONDS_TO_WAIT = 2
 
 
 class Cache:
-    """Entries by name, such as `lists/0af3`. The least recently used are the first to go."""
+    """Entries by name, such as `lists/0af3`. The least recently used are the first to go.
+
+    On disk they take 2 GB at most, or a quarter of the index if that is more.
+    """
 
     def __init__(self, workspace: Workspace, code: tuple[Path, ...]) -> None:
         """`code` has the folders of the source that computes the values."""
@@ -37,7 +48,7 @@ class Cache:
         self._lock = threading.Lock()
         self._memory: dict[str, memoryview] = {}
         self._memory_bytes = 0
-        self._has_grown = False
+        self._private: set[Path] | None = None
 
     def kept(self, folder: str, inputs: object, make: Callable[[], bytes]) -> bytes | memoryview:
         """The value for these inputs, which are told apart by their `repr`."""
@@ -75,11 +86,25 @@ class Cache:
         path = self._workspace.cache / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with write_atomically(path, durable=False) as stream:
+            with self._room_for(len(value)), write_atomically(path, durable=False) as stream:
+                if self._private is not None:
+                    os.fchmod(stream.fileno(), 0o600)
+                    if name.startswith(LISTS):
+                        self._private.add(path)
                 stream.writelines([value, crc_of(self._seal + name, value)])
-            self._has_grown = True
-        except OSError:
+        except (OSError, DataError):
             self.remember(name, value)
+
+    @contextmanager
+    def private(self) -> Iterator[None]:
+        """Only the owner can read what is written meanwhile. Its lists are deleted at the end."""
+        self._private = lists = set[Path]()
+        try:
+            yield
+        finally:
+            self._private = None
+            for path in lists:
+                path.unlink(missing_ok=True)
 
     def clear_memory(self) -> None:
         self._memory, self._memory_bytes = {}, 0
@@ -91,24 +116,60 @@ class Cache:
         except OSError:
             return []
 
-    def trim(self) -> None:
-        """Bring the folder back to its size: 2 GB, or a quarter of the index if that is more."""
-        if not self._has_grown:
-            return
-        self._has_grown = False
-        with suppress(OSError):  # A build, or another process that trims, may get there first.
-            index = sum(path.stat().st_size for path in self._workspace.index.iterdir())
-            room = max(LEAST_DISK_BYTES, index // 4)
-            folders = (self._workspace.cache / name for name in _FOLDERS)
-            files = [(path.stat(), path) for folder in folders for path in folder.rglob("*.*")]
-            for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
-                room -= status.st_size + _ENTRY_BYTES
-                if room < 0:
-                    path.unlink()
+    @contextmanager
+    def _room_for(self, size: int) -> Iterator[None]:
+        """Evict before a write, so that the folder never passes its size, whoever else writes."""
+        ledger, needed = self._workspace.cache / _LEDGER, size + _ENTRY_BYTES
+        with _turn(ledger), ledger.open("r+b") as stream:
+            room, stated = LEAST_DISK_BYTES, stream.read().strip()
+            used = int(stated) if stated.isdigit() else None
+            if used is None or used + needed > room:
+                room = max(room, sum(size for _, size, _ in _files([self._workspace.index])) // 4)
+            if needed > room:
+                raise DataError("larger than the whole cache")
+            if used is None or used + needed > room:
+                used = self._evict_to(room * _SHARE_KEPT - needed)
+            os.pwrite(stream.fileno(), b"%20d" % (used + needed), 0)
+            yield
+
+    def _evict_to(self, room: float) -> int:
+        """The bytes that are left."""
+        files = sorted(_files(self._workspace.cache / name for name in _FOLDERS))
+        used = sum(size + _ENTRY_BYTES for _, size, _ in files)
+        for _, size, path in files:
+            if used <= room:
+                break
+            path.unlink(missing_ok=True)
+            used -= size + _ENTRY_BYTES
+        return used
 
     def _forget(self, name: str) -> None:
         if (value := self._memory.pop(name, None)) is not None:
             self._memory_bytes -= len(value) + _ENTRY_BYTES
+
+
+@contextmanager
+def _turn(lock: Path) -> Iterator[None]:
+    """Wait for other writers, but not for one that has been suspended."""
+    deadline = time.monotonic() + _SECONDS_TO_WAIT
+    with ExitStack() as stack:
+        while True:
+            try:
+                stack.enter_context(locked(lock, "the cache is busy"))
+                break
+            except DataError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.002)
+        yield
+
+
+def _files(folders: Iterable[Path]) -> Iterator[tuple[int, int, Path]]:
+    """The time and size of each file."""
+    for path in (path for folder in folders for path in folder.rglob("*.*")):
+        with suppress(FileNotFoundError):  # A build may be running.
+            status = path.stat()
+            yield status.st_mtime_ns, status.st_size, path
 
 
 @cache

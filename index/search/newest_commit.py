@@ -49,7 +49,6 @@ class NewestCommit:
             yield opened.searcher
         finally:
             self._release(opened)
-            self._cache.trim()
 
     def close(self) -> None:
         self._is_closed = True

@@ -172,11 +172,14 @@ def test_the_cache_evicts_the_least_recently_used(tmp_path, monkeypatch):
     (tmp_path / "index").mkdir()
     monkeypatch.setattr(cache, "LEAST_DISK_BYTES", 25_000)
     kept = cache.Cache(Workspace.at(tmp_path), ())
-    for age, name in enumerate(["lists/c.x", "lists/b.x", "lists/a.x", "notes.txt"]):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache" / "notes.txt").write_bytes(bytes(50_000))
+    for age, name in enumerate(["lists/b.x", "lists/a.x"]):
         kept.write(name, bytes(10_000))
         os.utime(tmp_path / "cache" / name, (0, 100 - age))
     kept.read("lists/a.x")
-    kept.trim()
+    kept.write("lists/c.x", bytes(10_000))
+    kept.write("lists/too large.x", bytes(30_000))
     left = sorted(path.name for path in (tmp_path / "cache").rglob("*.*"))
     assert left == ["a.x", "c.x", "notes.txt"]
 
