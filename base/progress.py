@@ -1,8 +1,9 @@
-"""Progress bars, on standard error."""
+"""Progress bars on standard error, and the points at which a question can be dropped."""
 
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, NoReturn, TypeVar
@@ -47,6 +48,18 @@ def watching(callback: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def stop_if_unwanted() -> None:
+    if watcher := _watcher.get():
+        watcher()
+
+
+def awaited(future: Future[Step]) -> Step:
+    """The result of work in another process, for as long as it is wanted."""
+    while not wait([future], timeout=0.1).done:
+        stop_if_unwanted()
+    return future.result()
 
 
 def in_steps(steps: Iterable[Step], total: int, description: str) -> Iterator[Step]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from litrank.base.budget import charge
 from litrank.base.garbage import without_garbage_collection
-from litrank.base.progress import in_steps
+from litrank.base.progress import in_steps, stop_if_unwanted
 from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.lucene.unpacking import PackedSets
@@ -19,6 +20,7 @@ from litrank.terms.names.queries import Thing
 _TEXTS_A_JOB = {"term": 1_000, "phrase": 1_000, "query": 100}
 _TAGS_A_JOB = 5_000
 """Most tags are rare, while a word may be in every document."""
+_SMALL_INDEX = 100_000
 
 
 def fetch(
@@ -39,8 +41,15 @@ def fetch(
     for segment, own in jobs.items():
         packed = PackedSets([(len(job.texts), next(results)) for job in own])
         forms = np.concatenate([np.empty(0, np.int64), *(job.forms for job in own)])
+        charge_matches(commit, plan.postings(packed, forms))
         for run, found in plan.weigh(packed, forms):
+            stop_if_unwanted()
             yield segment, order[run.start : run.stop], found
+
+
+def charge_matches(commit: Commit, postings: int) -> None:
+    """Matches are counted for each document of the index, so that one limit fits any corpus."""
+    charge("matches", postings / max(commit.documents, _SMALL_INDEX))
 
 
 def _split(requests: Iterable[Request]) -> list[Request]:

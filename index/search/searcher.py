@@ -3,26 +3,32 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from litrank.base.budget import require
 from litrank.base.cache import Cache
 from litrank.base.garbage import without_garbage_collection
-from litrank.base.progress import in_steps
+from litrank.base.progress import in_steps, stop_if_unwanted
+from litrank.base.workers import machine_memory
 from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.columns import Columns
 from litrank.indexing.search.documents import DocumentReader
-from litrank.indexing.search.fetching import fetch
+from litrank.indexing.search.fetching import charge_matches, fetch
 from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets
-from litrank.indexing.search.weighing import Found, Mentions, combine
-from litrank.indexing.sets import DocumentSets, Positions, spans
+from litrank.indexing.search.weighing import POSTINGS_AT_ONCE, Found, Mentions, combine
+from litrank.indexing.sets import DocumentSets, Positions, run_starts, spans
 from litrank.ingesting.corpus.document import Document
 from litrank.terms.names.parsed import Terms, digest
 from litrank.terms.names.queries import Query, Thing, things
+
+NAMES_AT_ONCE = machine_memory() // 40_000
+"""The search for a gene's name takes 3 kB, so a batch takes under a tenth of the memory."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,7 @@ class Searcher:
         for segment, kept in in_steps(self._kept.items(), len(self._kept), "count"):
             is_missing = np.ones(len(terms), bool)
             for positions, rows, pack in kept.find(keys, order, mentions=by_label):
+                stop_if_unwanted()
                 is_missing[positions] = False
                 yield block(segment, positions, rows, pack)
             if is_missing.any():
@@ -73,13 +80,18 @@ class Searcher:
         if not missing:
             return
         wanted = np.flatnonzero(np.any(list(missing.values()), axis=0))
-        with without_garbage_collection():
-            queries = [terms.query(position) for position in wanted.tolist()]
-        for segment, run, found in self._search(queries, fields, list(missing)):
-            positions = wanted[run]
-            self._kept[segment].keep(keys[positions], found, on_disk=len(terms) > FEW_TERMS)
-            rows = np.flatnonzero(missing[segment][positions])
-            yield block(segment, positions[rows], rows, found.mentions if by_label else found.sets)
+        names = np.cumsum(np.diff(terms.label_starts)[wanted])
+        require("new names", names[-1])
+        batches = np.split(wanted, run_starts(names // NAMES_AT_ONCE)[1:])
+        for batch in in_steps(batches, len(batches), "terms"):
+            with without_garbage_collection():
+                queries = [terms.query(position) for position in batch.tolist()]
+            for segment, run, found in self._search(queries, fields, list(missing)):
+                positions = batch[run]
+                self._kept[segment].keep(keys[positions], found, on_disk=len(terms) > FEW_TERMS)
+                rows = np.flatnonzero(missing[segment][positions])
+                sets = found.mentions if by_label else found.sets
+                yield block(segment, positions[rows], rows, sets)
 
     @cached_property
     def described_inputs(self) -> list[dict[str, Any]]:
@@ -91,6 +103,7 @@ class Searcher:
         ]
 
     def documents(self, numbers: Positions) -> list[Document]:
+        require("papers", len(numbers))
         return self._documents.read(numbers)
 
     def _search(
@@ -113,9 +126,19 @@ class Searcher:
                     block.positions.tolist(), block.rows.tolist(), strict=True
                 ):
                     documents[block.span.start][parts[position]] = block.pack[row]
+            positions = np.flatnonzero(~is_thing)
             for segment in segments:
-                found = combine(expressions, documents[segment.span.start])
-                yield segment, np.flatnonzero(~is_thing), found
+                own = documents[segment.span.start]
+                postings = np.cumsum([_postings(each, own) for each in expressions])
+                charge_matches(self._commit, postings[-1])
+                cuts = run_starts(postings // POSTINGS_AT_ONCE).tolist()
+                for first, end in pairwise([*cuts, len(expressions)]):
+                    stop_if_unwanted()
+                    yield segment, positions[first:end], combine(expressions[first:end], own)
+
+
+def _postings(query: Query, documents: dict[Thing, Positions]) -> int:
+    return sum(len(documents[thing]) for thing in things(query, excluded=True))
 
 
 def _block(

@@ -74,6 +74,10 @@ class Plan:
         self._weights = np.array([form.weight for form in forms], np.int64)[order]
         self._has_several = name_counts > 1
 
+    def postings(self, packed: PackedSets, forms: Positions) -> int:
+        """How many `weigh` would sort. A form counts once for each name that has it."""
+        return int(packed.sizes @ np.diff(self._first_uses)[forms])
+
     def weigh(self, packed: PackedSets, forms: Positions) -> Iterator[tuple[range, Found]]:
         """The documents of each thing, in runs that are small enough to hold in memory.
 
