@@ -7,6 +7,7 @@ import zipfile
 from itertools import islice
 from typing import Any, BinaryIO
 
+from litrank.base.budget import OverBudget, charge
 from litrank.base.errors import DataError
 from litrank.base.files import MAX_RECORD_BYTES
 
@@ -27,16 +28,21 @@ def read_sheets(
             for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
                 # Some programs record a wrong size, which would hide rows.
                 sheet.reset_dimensions()
-                texts = (
-                    [_text(cell) for cell in row] for row in islice(sheet.iter_rows(), most_rows)
-                )
+                texts = (_texts(row) for row in islice(sheet.iter_rows(), most_rows))
                 rows = [(number, cells) for number, cells in enumerate(texts, 1) if any(cells)]
                 if rows and sheet.sheet_state == "visible":
                     sheets[sheet.title] = rows
+    except OverBudget:
+        raise
     except Exception as error:  # openpyxl lets through whatever zipfile and the XML parser raise
         cause = " ".join(str(error).split())[:100]
         raise DataError(f"not a readable workbook ({cause}); save it as CSV") from None
     return sheets
+
+
+def _texts(row: tuple[Any, ...]) -> list[str]:
+    charge("cells", len(row))  # The empty cells before the last take no room in the file.
+    return list(map(_text, row))
 
 
 def _text(cell: Any) -> str:

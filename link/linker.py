@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from litrank.base.budget import charge, require
 from litrank.base.errors import UsageError, abridged, notice
+from litrank.base.progress import stop_if_unwanted
 from litrank.ingesting.corpus.document import Document
 from litrank.linking.blend import Constants
 from litrank.linking.collection import MATCHES, Collection
@@ -53,7 +55,7 @@ class Linker:
         if self.model is None:
             return _joined([_literal_links(self.collection, terms, top)])
         self._refuse_excess(len(terms))
-        links = _joined(self.model.links(terms, top, alpha))
+        links = _joined(map(_charged, self.model.links(terms, top, alpha)))
         unlinked = np.setdiff1d(terms, links.terms)
         if len(unlinked) and (wanted is not None or not len(links.terms)):
             notice(
@@ -89,6 +91,7 @@ class Linker:
 
     def _refuse_excess(self, terms: int) -> None:
         size, top = len(self.collection.documents), self.settings.top
+        require("rows", terms * min(top or 0, size))
         if top and terms * min(top, size) > MOST_TOP_ROWS:
             raise UsageError(
                 f"`top={top}` for {terms:,} terms would give more than {MOST_TOP_ROWS:,} rows; "
@@ -120,6 +123,12 @@ def _literal_links(collection: Collection, terms: Numbers, top: int | None) -> L
         order = order[ranks_in_rows(found.row) < top]
     none = np.full(len(order), np.nan, np.float32)
     return Links(terms[found.row[order]], found.col[order], found.data[order], none, none)
+
+
+def _charged(part: Links) -> Links:
+    stop_if_unwanted()
+    charge("rows", len(part.terms))
+    return part
 
 
 def _joined(parts: Iterable[Links]) -> Links:

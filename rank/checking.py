@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from litrank.base.budget import require
 from litrank.indexing.search.scope import Scope
 from litrank.terms.files.cells import looks_like_date
 from litrank.terms.names.known_symbols import may_be_prose
@@ -55,6 +56,7 @@ def check_table(
 
 
 def _findings(scope: Scope, terms: Terms, key: Query | None) -> Iterator[Finding]:
+    require("rows", terms.label_starts[-1])
     names = [
         (at, name)
         for at in range(len(terms))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from litrank.base.budget import charge
 from litrank.base.errors import abridged, notice
 from litrank.base.progress import in_steps
 from litrank.indexing.search.scope import Scope
@@ -149,6 +150,7 @@ class _ManyKeys:
         for block in scope.blocks(keys):
             sets = block.sets.within(scope.mask[block.span])
             self.counts[block.positions] += sets.sizes
+            charge("key phrases", len(sets.documents) / max(len(scope.mask), 100_000))
             by_document = _matrix(sets, block.span).T.tocsr()
             self._by_segment.setdefault(block.span.start, []).append((block.positions, by_document))
 

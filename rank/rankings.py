@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from litrank.base.budget import require
 from litrank.base.errors import UsageError
 from litrank.base.question import Question
 from litrank.indexing.sets import Positions
@@ -90,11 +91,13 @@ def positions(ranking: pd.DataFrame, level: str) -> Positions:
 
 def refuse_too_many_rows(question: Question, rankings: int, targets: int) -> None:
     """Refuse, before any counting, what is sure to give too many rows."""
+    require("pairs", rankings * targets)
     if question.all:
         limit_rows(rankings * min(targets, question.top or targets))
 
 
 def limit_rows(rows: int) -> None:
+    require("rows", rows)
     if rows > MAX_ROWS:
         raise UsageError(
             f"that is {rows:,} rows or more, and the limit is {MAX_ROWS:,}; "

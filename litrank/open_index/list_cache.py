@@ -1,5 +1,6 @@
 """Parsed lists, kept under their content and all else that changes how they match."""
 
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -10,10 +11,12 @@ from pathlib import Path
 
 import msgspec
 
+from litrank.base.budget import budgeted
 from litrank.base.cache import LISTS, Cache
 from litrank.base.errors import DataError, UsageError, collecting_notices, notice
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.options import TermSource
+from litrank.base.progress import awaited
 from litrank.base.question import Matching, Selection
 from litrank.base.stored_list import StoredList
 from litrank.base.workers import start_workers
@@ -81,7 +84,7 @@ class ListCache:
         inputs = repr((content.identity, column, matching, needs, use))
         if (parsed := self._loaded.pop(inputs, None)) is None:
             parse = partial(_parse, content, column, matching, known, use, kind)
-            make = partial(computed, parse, content.is_large, meanwhile)
+            make = partial(computed, parse, content.is_large, meanwhile, content.is_vocabulary)
             parsed = msgspec.msgpack.decode(self._cache.kept(LISTS, inputs, make), type=ParsedList)
         recent = list(self._loaded.copy().items())[1 - _MOST_IN_MEMORY :]
         self._loaded = dict([*recent, (inputs, parsed)])
@@ -103,17 +106,29 @@ def read_content(
     return names, StoredList(content.file, content.md5, data)
 
 
-def computed(parse: Callable[[], bytes], is_large: bool, meanwhile: Meanwhile) -> bytes:
+def computed(
+    parse: Callable[[], bytes], is_large: bool, meanwhile: Meanwhile, is_vocabulary: bool = True
+) -> bytes:
     """A large file is parsed in a process of its own, beside other work that the question needs."""
+    parse = budgeted(parse, is_vocabulary=is_vocabulary)
     if not is_large or current_process().daemon:  # A daemon may start no process.
         return parse()
-    with start_workers(1, None, None) as workers:
-        future = workers.executor.submit(parse)
+    with (
+        tempfile.TemporaryDirectory(prefix="litrank-") as folder,
+        start_workers(1, None, None) as workers,
+    ):
+        future = workers.executor.submit(_with_temporary_files_in, folder, parse)
         meanwhile()
         try:
-            return future.result()
+            return awaited(future)
         except BrokenExecutor:
             raise DataError("the process that read a file died; free some memory") from None
+
+
+def _with_temporary_files_in(folder: str, parse: Callable[[], bytes]) -> bytes:
+    """A process that is stopped cannot delete its copy of a list, so its parent does."""
+    tempfile.tempdir = folder
+    return parse()
 
 
 def _needed_by(download: Content, known: Vocabularies) -> Vocabularies:

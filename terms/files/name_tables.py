@@ -7,6 +7,7 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+from litrank.base.budget import require
 from litrank.base.errors import DataError, abridged, notice
 from litrank.base.tables import (
     HEADER_LINES,
@@ -244,6 +245,7 @@ def _is_unknown_header(cells: list[str], below: list[Row]) -> bool:
 
 
 def _without_empty_columns(rows: list[Row], headings: list[str]) -> tuple[list[Row], list[str]]:
+    require("cells", len(rows) * max(len(headings), *(len(cells) for _, cells in rows)))
     columns = zip_longest(headings, *(cells for _, cells in rows), fillvalue="")
     kept, *cells = map(list, zip(*filter(any, columns), strict=True))
     return list(zip((number for number, _ in rows), cells, strict=True)), kept if headings else []

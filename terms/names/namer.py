@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
+from litrank.base.budget import charge
 from litrank.terms.files.entries import Entry
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.expressions import MAX_PHRASE_CHARACTERS, MAX_PHRASES, Unsearchable
@@ -75,6 +76,7 @@ class Namer:
 
     def thing(self, own: Sequence[str], entry: Entry, borrowed: Sequence[Name] = ()) -> Thing:
         """The list or the user gave the `own` names. The `borrowed` come from an alias table."""
+        charge("names", len(own) + len(entry.aliases) + len(borrowed))
         aliases = entry.aliases[:MAX_PHRASES]
         long_names = [name.lower() for name in (*own, *aliases) if " " in name or name.islower()]
         names: dict[str, Name] = {}

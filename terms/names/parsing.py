@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from litrank.base.budget import require
 from litrank.base.errors import DataError, UsageError, abridged, notice
 from litrank.base.question import Matching
 from litrank.terms.files.entries import Entry, TermList
@@ -35,6 +36,8 @@ def parse_list(
     names: TermList, matching: Matching, vocabularies: Vocabularies, use: Use, kind: str = ""
 ) -> ParsedList:
     """Each thing of a list once. An entry that cannot be searched is reported, and not counted."""
+    require("terms", len(names.entries))
+    require("names", sum(1 + each.term.count("|") + len(each.aliases) for each in names.entries))
     is_vocabulary = names.kind in ("vocabulary", "genes")
     is_typed = use == "key phrases" and not is_vocabulary
     as_genes = None if is_typed else gene_rows(names, vocabularies, matching.symbols)

@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
+from litrank.base.budget import charge
 from litrank.terms.files.entries import Entry
 from litrank.terms.names.expressions import Unsearchable, is_expression, parse
 from litrank.terms.names.lookup import Meaning, Reading, Vocabularies
 from litrank.terms.names.namer import Namer
 from litrank.terms.names.parsed import Term
-from litrank.terms.names.queries import AnyOf, Name, Phrase, Query, Thing, any_of
+from litrank.terms.names.queries import AnyOf, Name, Phrase, Query, Thing, any_of, labels
 from litrank.terms.text.tokens import tokenize
 
 _SHORTEST_STEM = 3
@@ -40,6 +41,7 @@ class Reader:
             if is_plain and (entry.aliases or self.namer.rules.vocabulary):
                 return self._with_own_aliases(names, entry, terms, identity)
             things = [term.query for term in terms]
+            charge("names", sum(map(len, map(labels, things))))
             identity.extend(name for term in terms for name in term.identity)
             if rest := [name for name, each in zip(names, found, strict=True) if not each]:
                 thing = self.namer.thing(rest, Entry(text, text))
