@@ -21,19 +21,22 @@ CLIENTS, ROUNDS = 8, 3
 
 
 @contextmanager
-def server(workspace):
-    """The address and the process of a new server."""
-    command = [sys.executable, "-m", "litrank", "serve", "--port", "0", "-w", str(workspace)]
+def server(workspace, preamble=""):
+    """The address, the token and the process of a new server, which first runs some Python."""
+    script = f"{preamble}\nimport runpy; runpy.run_module('litrank', run_name='__main__')"
+    command = [sys.executable, "-c", script, "serve", "--port", "0", "-w", str(workspace)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield process.stdout.readline().strip() or sys.exit("the server did not start"), process
+            printed = process.stdout.readline().strip() or sys.exit("the server did not start")
+            yield *printed.split("?token="), process
         finally:
             process.terminate()
 
 
-def session():
+def session(token):
     direct = requests.Session()
     direct.trust_env = False
+    direct.headers["Authorization"] = f"Bearer {token}"
     return direct
 
 
@@ -52,8 +55,8 @@ def report(name, times):
     )
 
 
-def measure(address, vocabulary, phrases):
-    client = session()
+def measure(address, token, vocabulary, phrases):
+    client = session(token)
     last_year = client.post(address + "api/info").json()["last_year"]
     days = (f"{last_year - 1 - n // 28}-06-{1 + n % 28:02}" for n in count())
 
@@ -72,7 +75,7 @@ def measure(address, vocabulary, phrases):
 
     questions = [(phrase, next(days)) for phrase, _ in zip(cycle(phrases), range(CLIENTS * ROUNDS))]
     with ThreadPoolExecutor(CLIENTS) as clients:
-        together = list(clients.map(lambda question: ranking(session(), *question), questions))
+        together = list(clients.map(lambda question: ranking(session(token), *question), questions))
     report(f"a ranking, with {CLIENTS} clients at once (none failed)", together)
 
     # A new synonym each time keeps the cache from answering.
@@ -87,7 +90,7 @@ def measure(address, vocabulary, phrases):
     ):
         with ThreadPoolExecutor(1) as other:
             url = f"{address}api/{path}"
-            long = other.submit(seconds, session(), url, targets=vocabulary, **question)
+            long = other.submit(seconds, session(token), url, targets=vocabulary, **question)
             beside = [one_count()]
             while not long.done():
                 time.sleep(0.02)
@@ -102,5 +105,5 @@ if __name__ == "__main__":
     parser.add_argument("vocabulary")
     parser.add_argument("key_phrases", nargs="*", default=KEY_PHRASES.split(","))
     given = parser.parse_args()
-    with server(given.workspace) as (address, _):
-        measure(address, given.vocabulary, given.key_phrases)
+    with server(given.workspace) as (address, token, _):
+        measure(address, token, given.vocabulary, given.key_phrases)

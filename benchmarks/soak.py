@@ -83,14 +83,14 @@ def earliest(commit, word, until):
     return [str(year) for year in sorted(year for year in years if year <= until)[:3]]
 
 
-def soak(address, folder, requests, updates, after_round=lambda number: None):
+def soak(address, token, folder, requests, updates, after_round=lambda number: None):
     """Each round but the last has an update running beside it, so two commits may answer."""
     outcome = Outcome([], set())
     each = -(-requests // (updates + 1) // CLIENTS)
 
     def client(number, seed):
         chance = random.Random(f"{number} {seed}")
-        with session() as own:
+        with session(token) as own:
             for _ in range(each):
                 found, right = ask(own, address, chance)
                 commits = {at for at in (number, min(number + 1, updates)) if right(at) == found}
@@ -115,7 +115,7 @@ def main(requests=10_000, updates=20):
 
     with tempfile.TemporaryDirectory() as scratch:
         update(folder := Path(scratch), 0)
-        with server(folder / "workspace") as (address, started):
+        with server(folder / "workspace") as (address, token, started):
             process = psutil.Process(started.pid)
 
             def show(number):
@@ -126,7 +126,7 @@ def main(requests=10_000, updates=20):
                     flush=True,
                 )
 
-            outcome = soak(address, folder, requests, updates, show)
+            outcome = soak(address, token, folder, requests, updates, show)
     print(f"{len(outcome.wrong)} wrong answers; {len(outcome.commits)} commits answered")
     return 1 if outcome.wrong else 0
 

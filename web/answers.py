@@ -1,10 +1,12 @@
 """Asking the open index, and its results as responses."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,13 +15,14 @@ from starlette.responses import Response
 
 from litrank.api.open_index import QUESTIONS
 from litrank.api.querying import evidence
+from litrank.base.budget import require
 from litrank.base.declaring import options_of
 from litrank.open_index.opened import Opened
 from litrank.open_index.saving import as_bytes
 from litrank.report.exact import json_rows
 from litrank.report.formats import Format, formats_of
 from litrank.web.arguments import arguments_of
-from litrank.web.limits import MOST_PAPERS, MOST_ROWS, Refusal
+from litrank.web.limits import MOST_LISTED_PAPERS, Refusal
 from litrank.web.uploads import Uploads
 
 MEDIA_TYPES = {
@@ -36,6 +39,10 @@ MEDIA_TYPES = {
 }
 WITHOUT_TABLE = ("info", "count")
 
+_PACKAGE = Path(__file__).parents[1]
+_CELL_CHARACTERS = 40
+_CELLS_A_SHEET_CELL = 5
+"""A workbook takes so many times the memory of other formats while it is written."""
 _notices: ContextVar[list[str] | None] = ContextVar("notices of a request", default=None)
 
 
@@ -53,6 +60,8 @@ class Answering:
             with diverted_notices() as notices:
                 value = QUESTIONS[command](self.index, **arguments)
             answer = value if isinstance(value, dict) else {command: value}
+            if command == "info":
+                answer["workspace"] = self.index.workspace.root.name
             return as_json(answer | {"notices": list(map(self.without_paths, notices))})
         table = self.ask(command, arguments)
         if chosen:
@@ -67,17 +76,14 @@ class Answering:
         with diverted_notices():
             question = _bounded_evidence if command == "evidence" else QUESTIONS[command]
             table: pd.DataFrame = question(self.index, **arguments)
-        if len(table) > MOST_ROWS:
-            raise Refusal(
-                413,
-                f"that is {len(table):,} rows, and the server gives {MOST_ROWS:,} at most; "
-                "narrow it with `top=`, or use the command",
-            )
+        require("rows", len(table))
+        require("cells", _size_in_cells(table))
         notices = table.attrs["provenance"]["notices"]
         notices[:] = map(self.without_paths, notices)
         return table
 
     def download(self, table: pd.DataFrame, format: Format) -> Response:
+        require("cells", table.size * (_CELLS_A_SHEET_CELL if format == "xlsx" else 1))
         with diverted_notices():
             content = as_bytes(self.index, table, format)
         name = f"{table.attrs['provenance']['command']}.{'txt' if format == 'table' else format}"
@@ -86,9 +92,19 @@ class Answering:
 
     def without_paths(self, message: str) -> str:
         """The server's folders mean nothing to a client."""
-        folder = self.index.workspace.vocabularies
-        message = self.uploads.without_paths(message).replace(f"{folder}/", "")
-        return message.replace(f"{folder.parent}: ", "")
+        root = self.index.workspace.root
+        folders = "|".join(re.escape(str(each)) for each in (self.uploads.folder, root, _PACKAGE))
+        message = re.sub(rf"(?:{folders})/(?:[\w.-]+/)*", "", message.replace(f"{root}: ", ""))
+        return message.replace(str(root), root.name)
+
+
+def _size_in_cells(table: pd.DataFrame) -> int:
+    """A long text, which many rows may share until they are written, counts as several."""
+    texts = (column.dropna() for _, column in table.items() if column.dtype.kind == "O")
+    return (
+        table.size
+        + sum(sum(map(len, map(str, each.tolist()))) for each in texts) // _CELL_CHARACTERS
+    )
 
 
 def as_json(value: object, status: int = 200) -> Response:
@@ -124,11 +140,13 @@ def _divert(record: logging.LogRecord) -> bool:
 def _bounded_evidence(index: Opened, **arguments: Any) -> pd.DataFrame:
     """Papers are slow to read, so only one more than the limit is ever asked for."""
     top = options_of(evidence)["top"].read(arguments.get("top"))
-    table = evidence(index, **arguments | {"top": min(top or MOST_PAPERS + 1, MOST_PAPERS + 1)})
-    if len(table) > MOST_PAPERS:
+    table = evidence(
+        index, **arguments | {"top": min(top or MOST_LISTED_PAPERS + 1, MOST_LISTED_PAPERS + 1)}
+    )
+    if len(table) > MOST_LISTED_PAPERS:
         raise Refusal(
             413,
-            f"the server lists {MOST_PAPERS:,} papers at most; narrow them with `top=`, "
+            f"the server lists {MOST_LISTED_PAPERS:,} papers at most; narrow them with `top=`, "
             "or use the command",
         )
     table.attrs["provenance"]["options"]["top"] = top

@@ -1,6 +1,6 @@
 """The routes, their description, and errors as one line of JSON."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,12 +17,9 @@ from litrank.web.answers import MEDIA_TYPES, WITHOUT_TABLE, Answering, as_json
 from litrank.web.arguments import ontologies, read_json, schema_of
 from litrank.web.forms import FORMS
 from litrank.web.guard import Guard
-from litrank.web.lanes import Lane
-from litrank.web.limits import Refusal
+from litrank.web.lanes import Lanes
+from litrank.web.limits import MOST_BYTES, MOST_UPLOADED_BYTES, Refusal
 from litrank.web.site import Site
-
-LANES = {"quick": (4, 64), "questions": (4, 32), "links": (1, 4), "files": (2, 32)}
-"""For each kind of work, its threads and how many requests may run or wait."""
 
 Work = Callable[[Request, bytes], Response]
 
@@ -34,7 +31,7 @@ _REFUSED: dict[int | str, dict[str, Any]] = {
 _NO_TELEMETRY: Any = dict.fromkeys(["auto_configure", "tracing", "metrics", "logs"], False)
 
 
-def application(answering: Answering, lanes: dict[str, Lane], token: str | None) -> FastAPI:
+def application(answering: Answering, lanes: Lanes, token: str) -> FastAPI:
     index, site = answering.index, Site(answering)
     # FastAPI's own pages of documentation load their scripts from other hosts.
     app = FastAPI(
@@ -50,9 +47,13 @@ def application(answering: Answering, lanes: dict[str, Lane], token: str | None)
         app.add_exception_handler(kind, partial(_error, answering))
 
     def route(method: str, path: str, lane: str, work: Work, **description: Any) -> None:
+        async def endpoint(request: Request) -> Response:
+            most_bytes = MOST_UPLOADED_BYTES if work is upload else MOST_BYTES
+            return await lanes.answer(lane, request, most_bytes, partial(work, request))
+
         app.add_api_route(
             path,
-            _endpoint(lanes[lane], work),
+            endpoint,
             methods=[method],
             include_in_schema=bool(description),
             responses=_REFUSED,
@@ -74,21 +75,14 @@ def application(answering: Answering, lanes: dict[str, Lane], token: str | None)
     route("GET", "/api/vocabularies", "quick", vocabularies, summary="List the vocabularies")
     route("POST", "/api/lists", "files", upload, **_UPLOAD)
     for name in QUESTIONS:
-        lane = "quick" if name in WITHOUT_TABLE else "links" if name == "link" else "questions"
+        lane = "quick" if name in WITHOUT_TABLE else "large" if name == "link" else "questions"
         route("POST", f"/api/{name}", lane, partial(api, name), **_description(name))
         if name in FORMS:
-            files = "links" if name == "link" else "files"
+            files = "large" if name == "link" else "files"
             parts = {site.table: lane, site.papers: lane, site.plot: files, site.download: files}
             for part, its_lane in parts.items():
                 route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(part, name))
     return app
-
-
-def _endpoint(lane: Lane, work: Work) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
-        return await lane.answer(request, partial(work, request))
-
-    return endpoint
 
 
 def _on_body(part: Callable[[str, bytes], Response], command: str) -> Work:

@@ -14,12 +14,13 @@ import msgspec
 from pydantic import TypeAdapter
 
 from litrank.api.open_index import QUESTIONS
+from litrank.base.budget import require
 from litrank.base.declaring import options_of
 from litrank.base.errors import abridged
 from litrank.base.options import Declared, parts_of
 from litrank.open_index.opened import Opened
 from litrank.ranking.experiments import PACKAGED
-from litrank.web.limits import MOST_TERMS, Refusal
+from litrank.web.limits import MOST, Refusal, refuse_past_limit
 from litrank.web.uploads import Uploads
 
 Kind = Literal["value", "list", "ontology", "experiments", "path"]
@@ -131,14 +132,15 @@ def _list(option: str, value: object, index: Opened, uploads: Uploads) -> Path |
     match value:
         case str():
             return _named(option, value, index.lists.vocabularies())
-        case list() if len(value) > MOST_TERMS:
-            raise Refusal(413, f"`{option}=`: a list may have {MOST_TERMS:,} terms at most")
         case list() if all(isinstance(term, str) for term in value):
+            refuse_past_limit("terms", len(value))
+            require("names", len(value) + sum(term.count("|") for term in value))
+            require("bytes", sum(map(len, value)))
             return value
         case {"upload": str(digest)}:
             return uploads.find(digest)
         case {"text": str(text)}:
-            return uploads.keep(f"{option}.txt", text.encode())
+            return uploads.find(uploads.keep(f"{option}.txt", text.encode()).parent.name)
     raise Refusal(400, f"`{option}=`: give {_LIST_FORMS}")
 
 
@@ -151,7 +153,7 @@ def _schema(option: Declared) -> dict[str, Any]:
                 {"type": "object", "properties": {key: _TEXT}, "required": [key]}
                 for key in ("text", "upload")
             ]
-            terms = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": MOST_TERMS}
+            terms = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": MOST["terms"]}
             return {"anyOf": [terms, _TEXT, *objects], "description": f"A list: {_LIST_FORMS}."}
         case "ontology":
             return _TEXT | {"description": "The name of an OBO file among the vocabularies."}

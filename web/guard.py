@@ -1,9 +1,7 @@
 """Who may ask. This comes before every route."""
 
 import hashlib
-import ipaddress
 import secrets
-from urllib.parse import urlsplit
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
@@ -21,24 +19,11 @@ _HEADERS = [
 _COOKIE_SECONDS = 90 * 24 * 3600
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 class Guard:
-    """Keeps out other sites' pages and, with a token, everyone who lacks it.
+    """Keeps out everyone who lacks the token, and other sites' pages, which have the cookie."""
 
-    Without a token the Host must name loopback, or a hostile name that resolves to this machine
-    would let its page read the answers. With a token, the lab may reach the server by any name.
-    """
-
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token
-        # Browsers share cookies between the ports of a host, so each server has its own name.
-        self._cookie = "litrank-" + hashlib.sha256((token or "").encode()).hexdigest()[:8]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -50,40 +35,53 @@ class Guard:
         await (answer or self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
-        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
-        if not self._token and not is_loopback(_name_of(host)):
-            return _error(403, "this server answers only as localhost; use the address it printed")
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return _error(403, "this server does not answer the pages of other sites")
-        if not self._token:
-            return None
+        if _is_from_another_site(request):
+            return _error(
+                403,
+                "this server does not answer the pages of other sites; if this is its own page, "
+                "the proxy must pass on the Host header with its port "
+                "(in nginx: proxy_set_header Host $http_host)",
+            )
         is_site = request.method == "GET" and request.scope["path"] == "/"
+        cookie = _cookie_name(request)
         if is_site and self._is_token(request.query_params.get("token", "")):
             # The token moves to a cookie, so that it is not in the links that people share.
+            # Given no path, a browser takes that of the address, with any prefix of a proxy's.
             moved = RedirectResponse("./", 303)
-            moved.set_cookie(self._cookie, self._token, _COOKIE_SECONDS, httponly=True)
+            moved.set_cookie(cookie, self._token, _COOKIE_SECONDS, path=None, httponly=True)
             return moved
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        given = bearer if scheme.lower() == "bearer" else request.cookies.get(self._cookie, "")
+        given = bearer if scheme.lower() == "bearer" else request.cookies.get(cookie, "")
         if self._is_token(given):
             return None
         refusal = (
             HTMLResponse(render("token.html", "web"), 401)
             if is_site
-            else _error(401, "send the server's token as 'Authorization: Bearer TOKEN'")
+            else _error(
+                401,
+                "send the server's token as 'Authorization: Bearer TOKEN', or open the address "
+                "that it printed; the token is at its end, and LITRANK_TOKEN sets it",
+            )
         )
         refusal.headers["www-authenticate"] = "Bearer"
         return refusal
 
     def _is_token(self, given: str) -> bool:
-        return secrets.compare_digest(given.strip().encode(), (self._token or "").encode())
+        return secrets.compare_digest(given.strip().encode(), self._token.encode())
 
 
-def _name_of(host: str) -> str:
-    try:
-        return urlsplit(f"//{host}").hostname or ""
-    except ValueError:
-        return ""
+def _is_from_another_site(request: Request) -> bool:
+    """A browser's own word holds whatever a proxy does. It gives none over HTTP to other hosts."""
+    origin, host = request.headers.get("origin"), request.headers.get("host", "")
+    if origin is None or request.headers.get("sec-fetch-site") == "same-origin":
+        return False
+    return origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}")
+
+
+def _cookie_name(request: Request) -> str:
+    """Browsers share cookies between the ports of a host, so each server has its own name."""
+    place = f"{request.headers.get('host')} {request.scope['server'][1]}"
+    return "litrank-" + hashlib.sha256(place.encode()).hexdigest()[:8]
 
 
 def _error(status: int, message: str) -> Response:

@@ -1,11 +1,13 @@
 """Listening on an address, until the process is told to stop."""
 
+import ctypes
 import os
 import re
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -15,9 +17,9 @@ import uvicorn
 from litrank.base.errors import UsageError
 from litrank.open_index.opened import Opened
 from litrank.web.answers import Answering
-from litrank.web.app import LANES, application
-from litrank.web.guard import is_loopback
-from litrank.web.lanes import Lane
+from litrank.web.app import application
+from litrank.web.connections import Connection
+from litrank.web.lanes import Lanes
 from litrank.web.uploads import Uploads
 
 _MOST_CONNECTIONS = 500
@@ -28,7 +30,7 @@ class Listening(NamedTuple):
     server: uvicorn.Server
     socket: socket.socket
     address: str
-    token: str | None
+    token: str
 
     def run(self) -> None:
         self.server.run([self.socket])
@@ -40,16 +42,16 @@ def listening(index: Opened, host: str, port: int) -> Iterator[Listening]:
     with ExitStack() as stack:
         listener = stack.enter_context(_bound(host, port))
         bound, port = listener.getsockname()[:2]
-        token = _token(bound)
+        token = _token()
         folder = stack.enter_context(TemporaryDirectory(prefix="litrank-lists-"))
-        lanes = {name: Lane(*sizes) for name, sizes in LANES.items()}
-        for lane in lanes.values():
-            stack.callback(lane.close)
+        stack.enter_context(index.cache.private())
+        lanes = stack.enter_context(closing(Lanes(after_large=partial(_free_memory, index))))
         config = uvicorn.Config(
             application(Answering(index, Uploads(Path(folder))), lanes, token),
             log_level="warning",
             access_log=False,
             lifespan="off",
+            http=Connection,
             ws="none",
             proxy_headers=False,
             server_header=False,
@@ -59,6 +61,13 @@ def listening(index: Opened, host: str, port: int) -> Iterator[Listening]:
         name = socket.gethostname() if bound in ("0.0.0.0", "::") else bound
         address = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
         yield Listening(uvicorn.Server(config), listener, address, token)
+
+
+def _free_memory(index: Opened) -> None:
+    """The next large list is parsed in another process, which cannot use what this one keeps."""
+    index.lists.clear()
+    with suppress(AttributeError):  # Only glibc has this, and needs it.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _bound(host: str, port: int) -> socket.socket:
@@ -76,9 +85,9 @@ def _bound(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _token(address: str) -> str | None:
+def _token() -> str:
     if chosen := os.environ.get("LITRANK_TOKEN"):
         if not re.fullmatch(r"[A-Za-z0-9_-]{16,200}", chosen):
             raise UsageError("LITRANK_TOKEN must be 16 to 200 letters, digits, - or _")
         return chosen
-    return None if is_loopback(address) else secrets.token_urlsafe(24)
+    return secrets.token_urlsafe(24)

@@ -27,7 +27,7 @@ def serve(
     host: Annotated[
         str,
         Option(
-            "The address to listen on. With 0.0.0.0, other machines can connect, using a token.",
+            "The address to listen on. With 0.0.0.0, other machines can connect.",
             "ADDRESS",
         ),
     ] = "127.0.0.1",
@@ -46,7 +46,10 @@ def serve(
             # Being told to stop ends as Ctrl-C does, with the uploaded lists removed.
             earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
             stack.callback(signal.signal, signal.SIGTERM, earlier)
+            if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # So does closing the terminal.
+                signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+                stack.callback(signal.signal, signal.SIGHUP, signal.SIG_DFL)
         with suppress(KeyboardInterrupt):
-            print(server.address + (f"?token={server.token}" if server.token else ""), flush=True)
+            print(f"{server.address}?token={server.token}", flush=True)
             print("Open that address in a browser. Ctrl-C stops the server.", file=sys.stderr)
             server.run()

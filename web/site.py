@@ -28,12 +28,12 @@ from litrank.report.templating import render
 from litrank.web.answers import Answering, as_json, checked_format, diverted_notices
 from litrank.web.arguments import ontologies, read_json
 from litrank.web.forms import FORMS, form_of
-from litrank.web.limits import MOST_PAPERS, MOST_ROWS, Refusal
+from litrank.web.limits import MOST_LISTED_PAPERS, Refusal
 
 FIRST_PAPERS, MORE_PAPERS = 5, 20
-MOST_KEPT_RESULTS = 16
+MOST_KEPT_RESULTS, MOST_KEPT_ROWS = 16, 500_000
 
-_ROWS_OF_A_MODEL = MOST_ROWS // 3
+_ROWS_OF_A_MODEL = MOST_KEPT_ROWS // 3
 """A result of `link` keeps its model, which takes about as much memory as so many rows."""
 
 
@@ -101,8 +101,10 @@ class Site:
 
     def papers(self, command: str, body: bytes) -> Response:
         wanted: _Papers = read_json(body, _Papers)
-        if wanted.start >= MOST_PAPERS:
-            raise Refusal(413, f"the site lists {MOST_PAPERS:,} papers; litrank evidence lists all")
+        if wanted.start >= MOST_LISTED_PAPERS:
+            raise Refusal(
+                413, f"the site lists {MOST_LISTED_PAPERS:,} papers; litrank evidence lists all"
+            )
         table = self._recall(command, wanted.question)
         [section] = sections_of(table[wanted.place : wanted.place + 1])
         asked, pair = section.asked, Pair(0, wanted.leg, wanted.via)
@@ -122,7 +124,7 @@ class Site:
             self._results[key] = table
             while (
                 len(self._results) > MOST_KEPT_RESULTS
-                or sum(map(_size_in_rows, self._results.values())) > MOST_ROWS
+                or sum(map(_size_in_rows, self._results.values())) > MOST_KEPT_ROWS
             ):
                 del self._results[next(iter(self._results))]
         return table

@@ -14,6 +14,8 @@ class Client(requests.Session):
         super().__init__()
         self.trust_env = False
         self.port, self.token, self.address = port, token, f"http://127.0.0.1:{port}/"
+        if token:
+            self.headers["Authorization"] = f"Bearer {token}"
 
     def request(self, method, path, **options):
         return super().request(method, self.address + path, **{"timeout": 60} | options)
@@ -25,8 +27,8 @@ class Client(requests.Session):
 
 
 @contextmanager
-def served(workspace, host="127.0.0.1"):
-    with litrank.open(workspace) as index, listening(index.opened, host, 0) as server:
+def served(workspace):
+    with litrank.open(workspace) as index, listening(index.opened, "127.0.0.1", 0) as server:
         thread = threading.Thread(target=server.run)
         thread.start()
         try:

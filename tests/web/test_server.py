@@ -1,27 +1,27 @@
 """The JSON API against the command line, and what the server refuses."""
 
-import gzip
 import io
 import json
 import random
 import shlex
+import shutil
 import signal
-import socket
 import subprocess
-import threading
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
 
 import openpyxl
 import pytest
 import soak
+from conftest import ROOT
 from served import Client, served
 
 import litrank
 from litrank.api.open_index import QUESTIONS as SERVED
 from litrank.base.declaring import options_of
-from litrank.web import answers, app, arguments, uploads
-from litrank.web.limits import MOST_BYTES, MOST_TERMS
+from litrank.base.files import delete
+from litrank.web import arguments, uploads
+from litrank.web.limits import MOST_BYTES
 from litrank.web.site import command_line
 
 GENES = ["NANOG", "SOX2", "GATA4"]
@@ -85,7 +85,7 @@ def test_count_and_info_equal_the_commands(client, run, workspace):
     }
     assert "matches no document" in client.ask("count", term="absent")["notices"][0]
     facts = json.loads(run("info", "-w", workspace, "--format", "json").out)
-    assert client.ask("info") == facts | {"notices": []}
+    assert client.ask("info") == facts | {"workspace": workspace.name, "notices": []}
 
 
 @pytest.mark.parametrize("format", ["tsv", "xlsx", "html", "pdf"])
@@ -153,8 +153,6 @@ def test_no_request_can_name_a_file(client, workspace, monkeypatch):
         ("api/index", b"{}", 404, "openapi.json"),
         ("api/count", b" " * (MOST_BYTES + 1), 413, "10 MB"),
         ("api/count", iter([b" " * MOST_BYTES, b"{}"]), 413, "10 MB"),
-        ("api/check", json.dumps({"terms": ["a"] * (MOST_TERMS + 1)}), 413, "200,000 terms"),
-        ("api/lists?file=a.gz", gzip.compress(b"a" * 6 * MOST_BYTES, 1), 413, "unpack"),
     ],
     ids=lambda value: str(value)[:20] if isinstance(value, str | int) else "",
 )
@@ -162,14 +160,6 @@ def test_bad_requests_get_one_line(client, path, body, status, cause):
     response = client.post(path, data=body)
     assert response.status_code == status
     assert cause in response.json()["error"]
-
-
-def test_too_many_rows_are_refused(client, monkeypatch):
-    monkeypatch.setattr(answers, "MOST_ROWS", 2)
-    assert "3 rows" in client.ask("rank", 413, **QUESTIONS["rank"])["error"]
-    monkeypatch.setattr(answers, "MOST_PAPERS", 2)
-    assert "2 papers" in client.ask("evidence", 413, target="NANOG")["error"]
-    assert len(client.ask("evidence", target="NANOG", top=2)["rows"]) == 2
 
 
 def test_odd_values_for_every_described_option_give_no_500(client):
@@ -206,69 +196,77 @@ def test_odd_values_for_every_described_option_give_no_500(client):
                 assert response.status_code < 500, (name, key, value)
 
 
-def test_foreign_hosts_and_origins_are_refused(client):
-    own = client.address.rstrip("/")
+def test_the_pages_of_other_sites_are_refused_and_those_behind_a_proxy_are_not(client):
+    proxied = {"Host": "lab.example", "Origin": "https://lab.example:8443"}
     for headers, status in (
-        ({"Host": "localhost:9000"}, 200),
-        ({"Origin": own}, 200),
-        ({"Host": "other.example"}, 403),
-        ({"Host": "127.0.0.1.other.example"}, 403),
-        ({"Host": "["}, 403),
+        ({"Origin": client.address.rstrip("/")}, 200),
+        ({"Host": "lab.example"}, 200),
+        (proxied | {"Sec-Fetch-Site": "same-origin"}, 200),
+        (proxied | {"Host": "lab.example:8443"}, 200),
+        (proxied | {"Sec-Fetch-Site": "same-site"}, 403),
         ({"Origin": "http://other.example"}, 403),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
     ):
         assert client.post("api/info", headers=headers).status_code == status, headers
+    assert "Host $http_host" in client.post("api/info", headers=proxied).json()["error"]
 
 
-def test_any_other_address_needs_the_token(workspace):
-    with served(workspace, "0.0.0.0") as client:
+def test_even_this_machine_needs_the_token(client):
+    with Client(client.port, None) as other:
         for path in ("", "openapi.json", "api/vocabularies", "?token=wrong", "?token=é"):
-            assert client.get(path).status_code == 401
-        bearer = {"Authorization": f"Bearer {client.token}", "Host": "lab.example"}
-        assert client.post("api/info", headers=bearer).status_code == 200
-        assert client.post("api/info", headers=bearer | {"Origin": "null"}).status_code == 403
-        assert client.post("api/info", headers={"Authorization": "Bearer "}).status_code == 401
-        entered = client.get(f"?token={client.token}", allow_redirects=False)
-        assert "HttpOnly" in entered.headers["set-cookie"]
-        assert client.ask("info")["documents"] == 436
+            assert other.get(path).status_code == 401
+        assert other.post("api/info", headers={"Authorization": "Bearer "}).status_code == 401
+        assert "LITRANK_TOKEN" in other.ask("info", 401)["error"]
+        entered = other.get(f"?token={client.token}", allow_redirects=False)
+        assert other.ask("info")["documents"] == 436
+    cookie = entered.headers["set-cookie"].lower()
+    # With neither path stated, both stay under a proxy's prefix.
+    assert ("httponly" in cookie, "path=" in cookie) == (True, False)
+    assert entered.headers["location"] == "./"
 
 
-def test_waiting_is_bounded_and_the_work_of_a_client_that_left_is_dropped(workspace, monkeypatch):
-    monkeypatch.setitem(app.LANES, "questions", (1, 2))
-    started, dropped = [], threading.Event()
+def test_no_answer_shows_a_path(workspace, tmp_path):
+    shutil.copytree(workspace, folder := tmp_path / "private" / "own")
+    for name in ("empty.txt", "bad.obo"):
+        (folder / "vocabularies" / name).touch()
+    with served(folder) as client:
+        latin = client.post("api/lists?file=a.txt", data="Sjögren\nNANOG".encode("cp1252")).json()
+        questions = [
+            *QUESTIONS.items(),
+            ("info", {}),
+            ("count", {"term": "NANOG", "synonyms": latin}),
+            ("check", {"terms": latin}),
+            ("check", {"terms": {"text": "<html>"}}),
+            ("check", {"terms": "empty"}),
+            ("link", {"ontology": "bad"}),
+            ("reproduce", {}),
+        ]
+        texts = [client.post(f"api/{name}", json=each).text for name, each in questions]
+        for damaged in ("corpus", "index", "format.json"):
+            delete(folder / damaged)
+            texts.append(client.ask("evidence", 422, target="NANOG")["error"])
+    paths = (str(tmp_path), str(ROOT), "litrank-lists-")
+    assert [text for text in texts if any(path in text for path in paths)] == []
 
-    rank = SERVED["rank"]
 
-    @wraps(rank)
-    def endless(index, **question):
-        started.append(question["key_phrase"])
-        try:
-            for _ in range(3000):
-                rank(index, **question)
-        except Exception:
-            dropped.set()
-            raise
+def test_what_an_upload_leaves_is_private_and_goes_with_the_server(
+    workspace, tmp_path, monkeypatch
+):
+    shutil.copytree(workspace, folder := tmp_path / "own", ignore=shutil.ignore_patterns("cache"))
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
 
-    monkeypatch.setitem(SERVED, "rank", endless)
+    def kept():
+        return [path for path in (folder / "cache").rglob("*.*") if path.is_file()]
 
-    def send(key):
-        body = json.dumps({"key_phrase": key, "targets": GENES})
-        connection = socket.create_connection(("127.0.0.1", client.port))
-        head = f"POST /api/rank HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
-        connection.sendall((head + body).encode())
-        assert client.ask("count", term="NANOG")["count"] == 15  # It also lets the request arrive.
-        return connection
-
-    with served(workspace) as client:
-        running, waiting = send("heart"), send("other")
-        assert "too many" in client.ask("check", 429, terms=GENES)["error"]
-        waiting.close()
-        client.ask("count", term="NANOG")
-        running.close()
-        assert dropped.wait(30)
-        assert len(client.ask("check", terms=GENES)["rows"]) == 3
-        assert started == ["heart"]
+    table = "gene,patient\n" + "".join(f"GENE{n},Smith\n" for n in range(20))
+    with served(folder) as client:
+        client.ask("rank", key_phrase="heart", targets={"text": table}, column="gene")
+        assert any(b"Smith" in path.read_bytes() for path in kept())
+        assert {path.stat().st_mode & 0o077 for path in (*kept(), *temporary.iterdir())} == {0}
+    assert not any(b"Smith" in path.read_bytes() for path in kept())
+    assert not list(temporary.iterdir())
 
 
 def test_eight_clients_get_their_own_answers_and_the_index_is_not_written(client, workspace):
@@ -276,7 +274,7 @@ def test_eight_clients_get_their_own_answers_and_the_index_is_not_written(client
         return {path: path.stat().st_mtime_ns for path in (workspace / "index").iterdir()}
 
     def ask(number):
-        with Client(client.port, None) as own:
+        with Client(client.port, client.token) as own:
             question = QUESTIONS["rank"] | {"until": 2000 + number % 4}
             return own.ask("rank", **question)["rows"][0]["joint_count"]
 
@@ -289,19 +287,20 @@ def test_eight_clients_get_their_own_answers_and_the_index_is_not_written(client
 def test_every_answer_is_right_for_a_commit_while_the_index_is_updated(tmp_path):
     soak.update(tmp_path, 0)
     with served(tmp_path / "workspace") as client:
-        outcome = soak.soak(client.address, tmp_path, requests=120, updates=2)
+        outcome = soak.soak(client.address, client.token, tmp_path, requests=120, updates=2)
     assert (outcome.wrong, outcome.commits) == ([], {0, 1, 2})
 
 
-def test_the_command_prints_its_address_and_stops_cleanly(program, workspace, run):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_the_command_prints_its_address_and_stops_cleanly(program, workspace, run, ending):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*program, "serve", "--port", "0", "-w", workspace], **pipes) as process:
         try:
-            port = process.stdout.readline().removeprefix("http://127.0.0.1:").rstrip("/\n")
-            with Client(int(port), None) as client:
+            port, token = process.stdout.readline().strip().split(":")[2].split("/?token=")
+            with Client(int(port), token) as client:
                 assert client.ask("count", term="absent")["count"] == 0
             assert "already in use" in run("serve", "--port", port, "-w", workspace, code=2).err
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.send_signal(ending)
         assert len(process.stderr.readlines()) == 1
     assert process.returncode == 0

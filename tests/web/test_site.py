@@ -31,15 +31,21 @@ def workspace(indexed):
 
 
 @pytest.fixture(scope="module")
-def address(workspace):
+def client(workspace):
     with served(workspace) as client:
-        yield client.address
+        yield client
+
+
+@pytest.fixture
+def address(client):
+    return client.address
 
 
 @pytest.fixture(params=[1280, 390])
-def site(request, browser, address):
+def site(request, browser, client, address):
     """Fails the test on a console error, a request to another host, or a page too wide."""
     page = browser.new_page(viewport={"width": request.param, "height": 844}, base_url=address)
+    page.goto(f"?token={client.token}", wait_until="networkidle")
     page.faults = faults = []
     own = (address, "data:", "blob:" + address)
     page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
@@ -191,7 +197,7 @@ def test_an_error_names_the_field(site):
 
 
 def test_a_shared_link_asks_for_the_token_and_keeps_its_question(browser, workspace):
-    with served(workspace, "0.0.0.0") as client, browser.new_page() as page:
+    with served(workspace) as client, browser.new_page() as page:
         page.goto(client.address + "#rank?key_phrase=bone&targets=drugs")
         page.get_by_label("Token").fill(client.token)
         page.keyboard.press("Enter")
