@@ -43,7 +43,9 @@ def kinds(post, own):
         return post(f"rank{format}", json.dumps({"targets": targets} | keys | more))
 
     def uploaded(lines, copies=1, **more):
-        kept = post("lists?file=big.txt", igzip.compress("\n".join(lines).encode() * copies, 1))
+        kept = post(
+            "lists?file=big.txt", igzip.compress("\n".join(lines).encode() * copies, 1, mtime=0)
+        )
         return rank(kept.json(), **more) if kept.ok else kept
 
     def table(rows, columns):
