@@ -61,7 +61,7 @@ def kinds(post, own):
         "unpacked bytes": (lambda n: uploaded(terms(n, "{} " + "word " * 46)), 200_000, 205_000),
         "lines": (lambda n: uploaded([*terms(200_000), ""], n, all=True), 1, 2),
         "names": (lambda n: rank(terms(n, named)), 40_000, 100_000),
-        "borrowed names": (lambda n: rank(terms(n, "TP53|{}"), synonyms="genes"), 30_000, 200_000),
+        "borrowed names": (lambda n: rank(terms(n, "TP53|{}")), 30_000, 200_000),
         "matches": (lambda n: rank(terms(n, common)), 1_000, 20_000),
         "matches of OR": (lambda n: rank(terms(n, '"the" OR "{}"')), 1_000, 20_000),
         "key phrases": (lambda n: rank("genes", key_phrases=terms(n, common), top=9), 100, 350),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from litrank.base.budget import require
 from litrank.indexing.sets import Positions, spans
 from litrank.terms.names.parsed import OwnRows
 
@@ -26,6 +27,8 @@ def with_own_rows(
     owners, items = np.array(own.terms), table.index.get_level_values("item").to_numpy(np.int64)
     order = np.argsort(owners, kind="stable")
     firsts, ends = (owners[order].searchsorted(items, side) for side in ("left", "right"))
+    require("rows", size := int((ends - firsts).sum()))
+    require("cells", size * len(own.columns))
     places = np.repeat(np.arange(len(table)), ends - firsts)
     distinct, rows = np.unique(order[spans(firsts, ends - firsts)], return_inverse=True)
 

@@ -14,7 +14,7 @@ import msgspec
 from pydantic import TypeAdapter
 
 from litrank.api.open_index import QUESTIONS
-from litrank.base.budget import require
+from litrank.base.budget import charge, require
 from litrank.base.declaring import options_of
 from litrank.base.errors import abridged
 from litrank.base.options import Declared, parts_of
@@ -26,6 +26,7 @@ from litrank.web.uploads import Uploads
 Kind = Literal["value", "list", "ontology", "experiments", "path"]
 
 _LARGEST_NUMBER = 1_000_000_000
+_MOST_SYNONYM_TABLES = 5
 _TEXT = {"type": "string"}
 _LIST_FORMS = (
     'an array of terms, a vocabulary\'s name, {"text": the content of a file}, '
@@ -85,6 +86,8 @@ def arguments_of(
         match kind_of(option):
             case "list" if name == "synonyms":
                 is_one = not isinstance(value, list) or any("|" in str(each) for each in value)
+                if not is_one and len(value) > _MOST_SYNONYM_TABLES:
+                    raise Refusal(413, f"`{name}=` takes {_MOST_SYNONYM_TABLES} lists at most")
                 value = tuple(
                     _list(name, each, index, uploads) for each in ([value] if is_one else value)
                 )
@@ -135,7 +138,7 @@ def _list(option: str, value: object, index: Opened, uploads: Uploads) -> Path |
         case list() if all(isinstance(term, str) for term in value):
             refuse_past_limit("terms", len(value))
             require("names", len(value) + sum(term.count("|") for term in value))
-            require("bytes", sum(map(len, value)))
+            charge("bytes", sum(map(len, value)))
             return value
         case {"upload": str(digest)}:
             return uploads.find(digest)

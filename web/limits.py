@@ -21,7 +21,7 @@ class Limit(NamedTuple):
 
 _SHORTEN = "shorten it, or put it among the vocabularies"
 LIMITS: dict[Cost, Limit] = {
-    "bytes": Limit(1_000_000, 50_000_000, "bytes in a list, once unpacked", _SHORTEN),
+    "bytes": Limit(1_000_000, 50_000_000, "bytes of lists, once unpacked", _SHORTEN),
     "terms": Limit(30_000, 200_000, "terms or lines in a list", _SHORTEN),
     "names": Limit(30_000, 400_000, "names in a list, with all synonyms", _SHORTEN),
     "new names": Limit(30_000, inf),

@@ -74,11 +74,9 @@ class Site:
     def table(self, command: str, body: bytes) -> Response:
         """Always a new answer, so that asking again sees an update of the index."""
         question = read_json(body)
-        table = self._ask(command, question)
-        named = {
-            name: self._name_of(value)
-            for name, value in self._answering.arguments(command, question).items()
-        }
+        arguments = self._answering.arguments(command, question)
+        table = self._ask(command, question, arguments)
+        named = {name: self._name_of(value) for name, value in arguments.items()}
         [section] = sections_of(table)
         with diverted_notices():
             html = as_bytes(self._index, table, "html") if section.linked else section_html(section)
@@ -116,8 +114,10 @@ class Site:
                 asked.papers(searcher, [pair], wanted.order, papers, MOST_SEARCHED)[pair]
             )
 
-    def _ask(self, command: str, question: dict[str, Any]) -> pd.DataFrame:
-        table = self._answering.ask(command, self._answering.arguments(command, question))
+    def _ask(
+        self, command: str, question: dict[str, Any], arguments: dict[str, Any]
+    ) -> pd.DataFrame:
+        table = self._answering.ask(command, arguments)
         key = _key(command, question)
         with self._lock:
             self._results.pop(key, None)
@@ -130,8 +130,9 @@ class Site:
         return table
 
     def _recall(self, command: str, question: dict[str, Any]) -> pd.DataFrame:
-        table = self._results.get(_key(command, question))
-        return self._ask(command, question) if table is None else table
+        if (table := self._results.get(_key(command, question))) is not None:
+            return table
+        return self._ask(command, question, self._answering.arguments(command, question))
 
     def _name_of(self, value: object) -> object:
         """What the command line would call a list."""

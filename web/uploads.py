@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from isal import igzip
 
-from litrank.base.budget import require
+from litrank.base.budget import charge
 from litrank.base.files import READ_ERRORS
 from litrank.base.tables import SEPARATORS
 from litrank.web.limits import MOST, Refusal, refuse_past_limit
@@ -63,7 +63,7 @@ class Uploads:
             if digest not in self._files:
                 raise Refusal(404, "the server no longer has that list; upload it again")
             found = self._files[digest] = self._files.pop(digest)
-        require("bytes", found.unpacked_size)
+        charge("bytes", found.unpacked_size)
         return found.path
 
 
