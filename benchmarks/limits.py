@@ -56,9 +56,10 @@ def kinds(post, own):
         return post(command, json.dumps(question))
 
     common, named = "the|{}", "{0}a|{0}b|{0}c|{0}d|{0}e|{0}f|{0}g|{0}h|{0}i|{0}j"
+    long = "{}\t" + "word " * 198
     return {
         "request bytes": (lambda n: post("count", '{"term": "cancer"}'.ljust(n)), 10**7, 10**7 + 1),
-        "unpacked bytes": (lambda n: uploaded(terms(n, "{} " + "word " * 46)), 200_000, 205_000),
+        "unpacked bytes": (lambda n: uploaded(["gene\tnote", *terms(n, long)]), 49_000, 50_000),
         "lines": (lambda n: uploaded([*terms(200_000), ""], n, all=True), 1, 2),
         "names": (lambda n: rank(terms(n, named)), 40_000, 100_000),
         "borrowed names": (lambda n: rank(terms(n, "TP53|{}")), 30_000, 200_000),

@@ -23,7 +23,12 @@ _SHORTEN = "shorten it, or put it among the vocabularies"
 LIMITS: dict[Cost, Limit] = {
     "bytes": Limit(1_000_000, 50_000_000, "bytes of lists, once unpacked", _SHORTEN),
     "terms": Limit(30_000, 200_000, "terms or lines in a list", _SHORTEN),
-    "names": Limit(30_000, 400_000, "names in a list, with all synonyms", _SHORTEN),
+    "names": Limit(
+        30_000,
+        400_000,
+        "names in a list, with all synonyms (a long one counts as several)",
+        _SHORTEN,
+    ),
     "new names": Limit(30_000, inf),
     "matches": Limit(
         50, 1_000, "matches for each paper", "leave out the names that are common words"

@@ -37,7 +37,7 @@ def parse_list(
 ) -> ParsedList:
     """Each thing of a list once. An entry that cannot be searched is reported, and not counted."""
     require("terms", len(names.entries))
-    require("names", sum(1 + each.term.count("|") + len(each.aliases) for each in names.entries))
+    require("names", sum(map(_cost_in_names, names.entries)))
     is_vocabulary = names.kind in ("vocabulary", "genes")
     is_typed = use == "key phrases" and not is_vocabulary
     as_genes = None if is_typed else gene_rows(names, vocabularies, matching.symbols)
@@ -91,6 +91,11 @@ def parse_list(
         repeats = 0 if parsed.own_rows else len(rows) - len(problems) - len(groups)
         _report(parsed, reader, repeats, decided=matching.symbols is None and not is_vocabulary)
     return parsed
+
+
+def _cost_in_names(entry: Entry) -> int:
+    """A long name costs as much as several."""
+    return 1 + max(entry.term.count("|"), len(entry.term) // 50) + len(entry.aliases)
 
 
 def _namer(rules: Rules, names: TermList, entries: Sequence[Entry]) -> Namer:

@@ -102,6 +102,7 @@ IN_A_PROCESS = {"text": "\n".join(terms(3000, "a long name|another {}"))}
     [
         ("names", 100, "check", {"terms": terms(10, "NANOG|w{}"), "synonyms": ALIASES}),
         ("names", 100, "check", {"terms": terms(60, '"the" AND "w{}"')}),
+        ("names", 100, "check", {"terms": terms(10, "word " * 200 + "{}")}),
         ("names", 4000, "check", {"terms": IN_A_PROCESS}),
         ("matches", 0.1, "rank", {"key_phrase": "w1", "targets": terms(20, "the|x{}")}),
         ("matches", 0.1, "rank", {"key_phrase": "w1", "targets": terms(20, '"the" OR "y{}"')}),
