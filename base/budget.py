@@ -17,6 +17,7 @@ Cost = Literal[
     "terms",
     "names",
     "new names",
+    "processes",
     "matches",
     "key phrases",
     "pairs",
@@ -70,11 +71,9 @@ def charge(cost: Cost, amount: float) -> None:
 def budgeted(work: Callable[[], Value], *, is_vocabulary: bool) -> Callable[[], Value]:
     """The reading of a list, with this thread's limits to itself, in whichever process it runs.
 
-    A vocabulary is the owner's choice. It counts as large, and has no limits.
+    A vocabulary is the owner's choice. It has no limits.
     """
     current = _budget.get()
-    if is_vocabulary:
-        require("new names", inf)
     return partial(_within, current.limits if current and not is_vocabulary else {}, work)
 
 

@@ -30,6 +30,7 @@ LIMITS: dict[Cost, Limit] = {
         _SHORTEN,
     ),
     "new names": Limit(30_000, inf),
+    "processes": Limit(0, inf),
     "matches": Limit(
         50, 1_000, "matches for each paper", "leave out the names that are common words"
     ),

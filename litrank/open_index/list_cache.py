@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from litrank.base.budget import budgeted
+from litrank.base.budget import budgeted, require
 from litrank.base.cache import LISTS, Cache
 from litrank.base.errors import DataError, UsageError, collecting_notices, notice
 from litrank.base.garbage import without_garbage_collection
@@ -113,6 +113,7 @@ def computed(
     parse = budgeted(parse, is_vocabulary=is_vocabulary)
     if not is_large or current_process().daemon:  # A daemon may start no process.
         return parse()
+    require("processes", 1)
     with (
         tempfile.TemporaryDirectory(prefix="litrank-") as folder,
         start_workers(1, None, None) as workers,
