@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.base.budget import charge
+from litrank.base.budget import charge, require
 from litrank.base.errors import abridged, notice
 from litrank.base.progress import in_steps
 from litrank.indexing.search.scope import Scope
@@ -53,6 +53,7 @@ class Pairs:
 
     @classmethod
     def of(cls, targets: Terms, keys: Terms) -> "Pairs":
+        require("pairs", len(targets) * len(keys))
         same = [
             (key, item)
             for key, identity in enumerate(keys.identities)

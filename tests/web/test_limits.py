@@ -107,6 +107,7 @@ IN_A_PROCESS = {"text": "\n".join(terms(3000, "a long name|another {}"))}
         ("matches", 0.1, "rank", {"key_phrase": "w1", "targets": terms(20, "the|x{}")}),
         ("matches", 0.1, "rank", {"key_phrase": "w1", "targets": terms(20, '"the" OR "y{}"')}),
         ("key phrases", 0.1, "rank", {"key_phrases": terms(20, "the|z{}"), "targets": GENES}),
+        ("pairs", 20, "discover", {"source": "w1", "via": "many", "targets": GENES}),
         ("rows", 20, "check", {"terms": "many"}),
         ("rows", 20, "link", {"ontology": "tiny", "top": 30}),
         ("cells", 500, "check", {"terms": {"text": WIDE}}),
