@@ -14,17 +14,19 @@ import msgspec
 from pydantic import TypeAdapter
 
 from litrank.api.open_index import QUESTIONS
+from litrank.base.budget import charge, require
 from litrank.base.declaring import options_of
 from litrank.base.errors import abridged
 from litrank.base.options import Declared, parts_of
 from litrank.open_index.opened import Opened
 from litrank.ranking.experiments import PACKAGED
-from litrank.web.limits import MOST_TERMS, Refusal
+from litrank.web.limits import MOST, Refusal, refuse_past_limit
 from litrank.web.uploads import Uploads
 
 Kind = Literal["value", "list", "ontology", "experiments", "path"]
 
 _LARGEST_NUMBER = 1_000_000_000
+_MOST_SYNONYM_TABLES = 5
 _TEXT = {"type": "string"}
 _LIST_FORMS = (
     'an array of terms, a vocabulary\'s name, {"text": the content of a file}, '
@@ -84,6 +86,8 @@ def arguments_of(
         match kind_of(option):
             case "list" if name == "synonyms":
                 is_one = not isinstance(value, list) or any("|" in str(each) for each in value)
+                if not is_one and len(value) > _MOST_SYNONYM_TABLES:
+                    raise Refusal(413, f"`{name}=` takes {_MOST_SYNONYM_TABLES} lists at most")
                 value = tuple(
                     _list(name, each, index, uploads) for each in ([value] if is_one else value)
                 )
@@ -131,14 +135,15 @@ def _list(option: str, value: object, index: Opened, uploads: Uploads) -> Path |
     match value:
         case str():
             return _named(option, value, index.lists.vocabularies())
-        case list() if len(value) > MOST_TERMS:
-            raise Refusal(413, f"`{option}=`: a list may have {MOST_TERMS:,} terms at most")
         case list() if all(isinstance(term, str) for term in value):
+            refuse_past_limit("terms", len(value))
+            require("names", len(value) + sum(term.count("|") for term in value))
+            charge("bytes", sum(map(len, value)))
             return value
         case {"upload": str(digest)}:
             return uploads.find(digest)
         case {"text": str(text)}:
-            return uploads.keep(f"{option}.txt", text.encode())
+            return uploads.find(uploads.keep(f"{option}.txt", text.encode()).parent.name)
     raise Refusal(400, f"`{option}=`: give {_LIST_FORMS}")
 
 
@@ -151,7 +156,7 @@ def _schema(option: Declared) -> dict[str, Any]:
                 {"type": "object", "properties": {key: _TEXT}, "required": [key]}
                 for key in ("text", "upload")
             ]
-            terms = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": MOST_TERMS}
+            terms = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": MOST["terms"]}
             return {"anyOf": [terms, _TEXT, *objects], "description": f"A list: {_LIST_FORMS}."}
         case "ontology":
             return _TEXT | {"description": "The name of an OBO file among the vocabularies."}

@@ -28,12 +28,12 @@ from litrank.report.templating import render
 from litrank.web.answers import Answering, as_json, checked_format, diverted_notices
 from litrank.web.arguments import ontologies, read_json
 from litrank.web.forms import FORMS, form_of
-from litrank.web.limits import MOST_PAPERS, MOST_ROWS, Refusal
+from litrank.web.limits import MOST_LISTED_PAPERS, Refusal
 
 FIRST_PAPERS, MORE_PAPERS = 5, 20
-MOST_KEPT_RESULTS = 16
+MOST_KEPT_RESULTS, MOST_KEPT_ROWS = 16, 500_000
 
-_ROWS_OF_A_MODEL = MOST_ROWS // 3
+_ROWS_OF_A_MODEL = MOST_KEPT_ROWS // 3
 """A result of `link` keeps its model, which takes about as much memory as so many rows."""
 
 
@@ -74,11 +74,9 @@ class Site:
     def table(self, command: str, body: bytes) -> Response:
         """Always a new answer, so that asking again sees an update of the index."""
         question = read_json(body)
-        table = self._ask(command, question)
-        named = {
-            name: self._name_of(value)
-            for name, value in self._answering.arguments(command, question).items()
-        }
+        arguments = self._answering.arguments(command, question)
+        table = self._ask(command, question, arguments)
+        named = {name: self._name_of(value) for name, value in arguments.items()}
         [section] = sections_of(table)
         with diverted_notices():
             html = as_bytes(self._index, table, "html") if section.linked else section_html(section)
@@ -101,8 +99,10 @@ class Site:
 
     def papers(self, command: str, body: bytes) -> Response:
         wanted: _Papers = read_json(body, _Papers)
-        if wanted.start >= MOST_PAPERS:
-            raise Refusal(413, f"the site lists {MOST_PAPERS:,} papers; litrank evidence lists all")
+        if wanted.start >= MOST_LISTED_PAPERS:
+            raise Refusal(
+                413, f"the site lists {MOST_LISTED_PAPERS:,} papers; litrank evidence lists all"
+            )
         table = self._recall(command, wanted.question)
         [section] = sections_of(table[wanted.place : wanted.place + 1])
         asked, pair = section.asked, Pair(0, wanted.leg, wanted.via)
@@ -114,22 +114,25 @@ class Site:
                 asked.papers(searcher, [pair], wanted.order, papers, MOST_SEARCHED)[pair]
             )
 
-    def _ask(self, command: str, question: dict[str, Any]) -> pd.DataFrame:
-        table = self._answering.ask(command, self._answering.arguments(command, question))
+    def _ask(
+        self, command: str, question: dict[str, Any], arguments: dict[str, Any]
+    ) -> pd.DataFrame:
+        table = self._answering.ask(command, arguments)
         key = _key(command, question)
         with self._lock:
             self._results.pop(key, None)
             self._results[key] = table
             while (
                 len(self._results) > MOST_KEPT_RESULTS
-                or sum(map(_size_in_rows, self._results.values())) > MOST_ROWS
+                or sum(map(_size_in_rows, self._results.values())) > MOST_KEPT_ROWS
             ):
                 del self._results[next(iter(self._results))]
         return table
 
     def _recall(self, command: str, question: dict[str, Any]) -> pd.DataFrame:
-        table = self._results.get(_key(command, question))
-        return self._ask(command, question) if table is None else table
+        if (table := self._results.get(_key(command, question))) is not None:
+            return table
+        return self._ask(command, question, self._answering.arguments(command, question))
 
     def _name_of(self, value: object) -> object:
         """What the command line would call a list."""
