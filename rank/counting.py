@@ -124,6 +124,18 @@ def joint_counts_by_label(scope: Scope, targets: Terms, keys: Terms) -> NDArray[
     return joint
 
 
+def counts_by_year(scope: Scope, terms: Terms, years: range, *, by_label: bool = False) -> Counts:
+    """For each year (row) and term (column), the documents. All must be dated."""
+    counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), len(years)), np.int64)
+    for block in scope.blocks(terms, by_label=by_label):
+        sets = block.sets.within(scope.mask[block.span])
+        year = scope.searcher.columns.dates[block.span][sets.documents] // 10_000 - years.start
+        cells = np.repeat(np.arange(len(sets)) * len(years), sets.sizes) + year
+        found = np.bincount(cells, minlength=len(sets) * len(years))
+        counts[block.positions] += found.reshape(len(sets), len(years))
+    return counts.T
+
+
 def _overlap(scope: Scope, keys: Terms) -> "_OneKey | _ManyKeys":
     return _OneKey(scope, keys) if len(keys) == 1 else _ManyKeys(scope, keys)
 

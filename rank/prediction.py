@@ -3,6 +3,7 @@
 A pair's excess is its joint count less the count expected by chance. A path from A through B to C
 scores excess(A, B) / documents of B * excess(B, C). A target's score is the sum over its paths,
 divided by the cube root of its documents, so that a target does not lead just by being everywhere.
+It is then scaled down if those documents are old, since few new papers name such a target.
 """
 
 from dataclasses import dataclass, replace
@@ -14,12 +15,13 @@ from litrank.base.errors import collecting_notices
 from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Mask, Positions
-from litrank.ranking.counting import Pairs, Tables, count_tables
+from litrank.ranking.counting import Pairs, Tables, count_tables, counts_by_year
 from litrank.ranking.significance import tested
 from litrank.ranking.statistics import Floats
 from litrank.terms.names.parsed import Terms
 
-_CHANCE_OF_A_FALSE_START = 0.05
+_HALF_LIFE_YEARS = 5
+_CHANCE_OF_A_FALSE_START = 0.001
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,10 @@ def predict(
         between = np.unique(first_legs.indices)
         pairs = Pairs.of(targets, via.take(between.tolist()))
     second_legs = csr_array((len(between), len(targets)))
+    recency = np.sqrt(_recency(scope, targets))
     for tables in count_tables(scope, pairs, every=False):
         weights = np.maximum(_excess(tables, question), 0) / np.cbrt(tables.target_count)
+        weights *= recency[tables.item]
         second_legs += csr_array((weights, (tables.key, tables.item)), second_legs.shape)
     return Prediction(between, first_legs[:, between].sorted_indices(), second_legs, has_start)
 
@@ -63,7 +67,8 @@ def _first_legs(
     """Each key phrase's B terms are those with the largest excess."""
     via, has_start = pairs.targets, np.zeros(len(pairs.keys), bool)
     legs = csr_array((len(pairs.keys), len(via)))
-    # Of so many B terms, one may well pass by chance. Bonferroni's bound allows for that.
+    # Of so many B terms, one may well pass by chance. Bonferroni's bound allows for that, and
+    # it is strict because a false start gives thousands of rows.
     strict = min(question.p_value, _CHANCE_OF_A_FALSE_START / len(via))
     for tables in count_tables(scope, pairs, every=False):
         excess = _excess(tables, question) * _is_first_spelling(via, tables.item)
@@ -86,6 +91,16 @@ def _excess(tables: Tables, question: Question) -> Floats:
     # Rounding must not make an excess of a count that is just as expected.
     excess: Floats = np.round(tables.joint_count - expected, 9)
     return excess
+
+
+def _recency(scope: Scope, targets: Terms) -> Floats:
+    """The mean weight of a target's dated documents, which halves with age. 1 if it has none."""
+    years = scope.years()
+    counts = counts_by_year(scope.where(~scope.undated().mask), targets, years)
+    weighted, dated = np.zeros(len(targets)), counts.sum(axis=0)
+    for of_year in counts:
+        weighted = weighted * 0.5 ** (1 / _HALF_LIFE_YEARS) + of_year
+    return np.where(dated > 0, weighted / np.maximum(dated, 1), 1)
 
 
 def _is_first_spelling(via: Terms, items: Positions) -> Mask:

@@ -10,7 +10,7 @@ from litrank.base.errors import notice
 from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Counts, Mask
-from litrank.ranking.counting import Pairs
+from litrank.ranking.counting import Pairs, counts_by_year
 from litrank.ranking.kinderminer import kinderminer
 from litrank.ranking.matched import add_matched_as
 from litrank.ranking.rankings import positions, refuse_too_many_rows
@@ -77,15 +77,7 @@ def rank_by_year(
 
 
 def _running_counts(scope: Scope, terms: Terms, years: range, *, by_label: bool = False) -> Counts:
-    """For each year (row) and term (column), the documents up to the end of that year."""
-    counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), len(years)), np.int64)
-    for block in scope.blocks(terms, by_label=by_label):
-        sets = block.sets.within(scope.mask[block.span])
-        year = scope.searcher.columns.dates[block.span][sets.documents] // 10_000 - years.start
-        cells = np.repeat(np.arange(len(sets)) * len(years), sets.sizes) + year
-        found = np.bincount(cells, minlength=len(sets) * len(years))
-        counts[block.positions] += found.reshape(len(sets), len(years))
-    return counts.cumsum(axis=1).T
+    return counts_by_year(scope, terms, years, by_label=by_label).cumsum(axis=0)
 
 
 def _running_total(scope: Scope, years: range) -> Counts:

@@ -142,7 +142,8 @@ def _discovery(record: Provenance) -> Iterator[str]:
         f"with the largest excess with “{record['key_phrase']}” (A) were kept. Each of "
         f"{_list(record, 'targets')} (C) was scored by the sum over B of excess(A, B) × "
         "excess(B, C) / documents of B, counting only positive excesses, divided by the cube root "
-        "of its own number of documents."
+        "of its own number of documents, and multiplied by the square root of their mean recency "
+        "(1 for the last year, and half as much for every five years before)."
     )
     yield f"Where a pair has a p-value, it is from {_TEST}."
     yield from _adjustment(options)

@@ -1,5 +1,6 @@
 import random
 from collections import defaultdict
+from statistics import mean
 
 import pytest
 from oracle import Scan
@@ -35,7 +36,9 @@ def test_scores_and_shares_equal_those_of_a_scan(index, test, monkeypatch):
         for target in set(THEMES[1:]) - {via}:
             if min(first := excess("t0w0", via), second := excess(via, target)) > 0:
                 size = len(having[via]) * len(having[target]) ** (1 / 3)
-                paths[target][via] = first * second / size
+                dates = filter(None, (RECORDS[number]["date"] for number in having[target]))
+                recency = mean(0.5 ** ((2006 - int(date[:4])) / 5) for date in dates)
+                paths[target][via] = first * second / size * recency**0.5
     found = index.discover("t0w0", THEMES, THEMES, top_via=7, test=test)
     assert found["score"].is_monotonic_decreasing
     assert set(found["target"]) == set(paths)
