@@ -56,6 +56,9 @@ reproduce: lists
 	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" --format table
 	$(BIN)/litrank reproduce --lists "$${LISTS:-data/lists}" -o results/reproduce.html 2>results/reproduce.log \
 		|| { cat results/reproduce.log >&2; exit 1; }
+	@set -- "$$LITRANK_WORKSPACE"/vocabularies/genes.*; if [ -f "$$1" ]; then \
+		$(BIN)/litrank reproduce diseases -o results/diseases.html && echo "wrote results/diseases.html"; \
+	else echo "the back-test of diseases needs the vocabularies: litrank download genes, diseases and drugs"; fi
 
 # The demo's workspace is served where there is no other.
 ifeq ($(LITRANK_WORKSPACE)$(wildcard workspace),workspace)

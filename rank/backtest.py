@@ -1,12 +1,16 @@
 """How well a ranking finds known answers, beside popularity alone and a published table."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from litrank.ranking.experiments import Config, PublishedRow
 from litrank.ranking.significance import is_significant
+
+FEWEST_DOCUMENTS = 3
+"""Of a target, for it to be a candidate where the later papers give the answers."""
+RESAMPLES = 2_000
 
 _DEPTHS = (5, 10, 20)
 _COMPARABLE_SHARE = 0.5
@@ -16,6 +20,21 @@ EUROPE_PMC = (
     "articles and holds records that PubMed lacks. A workspace has titles, abstracts and whatever "
     "open full text was indexed, so expect lower counts and other hits, even on all of PubMed."
 )
+
+
+class Score(NamedTuple):
+    """One order's mean average precision over the key phrases, with 95% intervals."""
+
+    candidates: str
+    outcome: str
+    order: str
+    key_phrases: int
+    precision: float
+    precision_low: float
+    precision_high: float
+    times_popularity: float
+    times_low: float
+    times_high: float
 
 
 def significant(ranking: pd.DataFrame, p_value: float) -> pd.DataFrame:

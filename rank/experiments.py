@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -18,6 +18,8 @@ from litrank.ingesting.download.addresses import LIST_SHA256
 # The paper's order, with each experiment's file in the package `litrank.configs`.
 PACKAGED = ("embryonic-stem-cell", "cardiomyocyte", "hepatocyte", "hypoglycemia")
 
+_BACK_TEST = "diseases"
+_VOCABULARIES = ("genes", "diseases", "drugs")
 _RENAMED = {"since": "from"}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 
@@ -52,12 +54,32 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     published: Published | None = None
 
 
+class ManyKeyPhrases(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The own keys of a back-test whose answers are in the later papers."""
+
+    key_phrases: Annotated[list[str], msgspec.Meta(min_length=1)] | str
+    targets: str
+    via: str | None = None
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class BackTest:
+    file: Path
+    arguments: dict[str, Any]
+
+    @property
+    def files(self) -> list[Path]:
+        given = (self.file, *self.arguments.values(), *self.arguments["synonyms"])
+        return [file for file in given if isinstance(file, Path)]
+
+
 @dataclass(frozen=True)
 class Experiment:
     file: Path
     config: Config
     question: Question
-    targets: Path
+    targets: Path | str
 
     @property
     def name(self) -> str:
@@ -69,15 +91,15 @@ class Experiment:
         return [file for file in files if isinstance(file, Path)]
 
 
-def read_experiments(configs: Iterable[Path], lists: Path) -> list[Experiment]:
+def read_experiments(configs: Sequence[Path], lists: Path) -> list[Experiment] | BackTest:
     """The experiments of these files, else the paper's, each with its lists found."""
     from importlib.resources import files as package_files
 
     folder = Path(str(package_files("litrank.configs")))
-    packaged = {name: folder / f"{name}.toml" for name in PACKAGED}
+    packaged = {name: folder / f"{name}.toml" for name in (*PACKAGED, _BACK_TEST)}
     files = [file if file.is_file() else packaged.get(str(file), file) for file in configs]
     experiments: dict[str, Experiment] = {}
-    for file in files or packaged.values():
+    for file in files or map(packaged.__getitem__, PACKAGED):
         if file.stem in experiments:
             raise UsageError(f"{file}: two configs are called {file.stem}; rename one")
         text = read_text(file)
@@ -86,12 +108,30 @@ def read_experiments(configs: Iterable[Path], lists: Path) -> list[Experiment]:
             folders = (file.parent, lists)
             synonyms = (_find("synonyms", str(name), folders) for name in question.synonyms)
             question = replace(question, synonyms=tuple(synonyms))
+            if isinstance(config, ManyKeyPhrases):
+                if len(files) > 1:
+                    raise DataError("a back-test of many key phrases runs alone; give just this")
+                return BackTest(file, _arguments(config, question, folders))
             targets = _find("targets", config.targets, folders)
         experiments[file.stem] = Experiment(file, config, question, targets)
     return list(experiments.values())
 
 
-def _config(text: str) -> tuple[Config, Question]:
+def _arguments(
+    config: ManyKeyPhrases, question: Question, folders: tuple[Path, Path]
+) -> dict[str, Any]:
+    if not question.until:
+        raise DataError("a back-test needs a cut-off; give the key `until`")
+    if question.sort:
+        raise DataError("a back-test of many key phrases scores every order; drop the key `sort`")
+    arguments = vars(question) | msgspec.structs.asdict(config)
+    for key in ("key_phrases", "targets", "via"):
+        if isinstance(name := arguments[key], str):
+            arguments[key] = _find(key, name, folders)
+    return arguments
+
+
+def _config(text: str) -> tuple[Config | ManyKeyPhrases, Question]:
     values = _toml(text)
     # The baseline ranks every target, and `top` says only how many rows to show.
     keys = {
@@ -99,7 +139,10 @@ def _config(text: str) -> tuple[Config, Question]:
     }
     given = {name: values.pop(key) for key, name in keys.items() if key in values}
     try:
-        return msgspec.convert(values, Config), read_group(Question, given)
+        question = read_group(Question, given)
+        if "key_phrases" in values:
+            return msgspec.convert(values, ManyKeyPhrases), question
+        return msgspec.convert(values, Config), question
     except UsageError as error:
         raise DataError(re.sub(r"`(\w+)=([^`]*)`", _as_key, str(error))) from None
     except msgspec.ValidationError as error:
@@ -125,10 +168,13 @@ def _toml(text: str) -> dict[str, Any]:
         raise DataError("nested too deeply for a config; check that this is the file") from None
 
 
-def _find(key: str, name: str, folders: tuple[Path, Path]) -> Path:
+def _find(key: str, name: str, folders: tuple[Path, Path]) -> Path | str:
+    """A file, or else the name of a vocabulary, which the workspace may have."""
     for folder in folders:
         if (path := folder / Path(name.strip()).expanduser()).is_file():
             return path
+    if name in _VOCABULARIES:
+        return name
     remedy = "run `litrank download lists`" if name in LIST_SHA256 else "put it there"
     raise DataError(
         f"{key} {name} is neither beside this file nor in {folders[1]}; "

@@ -57,7 +57,9 @@ def predict(
     for tables in count_tables(scope, pairs, every=False):
         weights = np.maximum(_excess(tables, question), 0) / np.cbrt(tables.target_count)
         weights *= recency[tables.item]
-        second_legs += csr_array((weights, (tables.key, tables.item)), second_legs.shape)
+        second_legs = second_legs + csr_array(
+            (weights, (tables.key, tables.item)), second_legs.shape
+        )
     return Prediction(between, first_legs[:, between].sorted_indices(), second_legs, has_start)
 
 
@@ -76,7 +78,9 @@ def _first_legs(
         places = np.arange(len(order)) - tables.key.searchsorted(tables.key)
         kept = order[(places < top_via) & (excess[order] > 0)]
         best = tables[kept]
-        legs += csr_array((excess[kept] / best.target_count, (best.key, best.item)), legs.shape)
+        legs = legs + csr_array(
+            (excess[kept] / best.target_count, (best.key, best.item)), legs.shape
+        )
         tests = tested(best, replace(question, p_value=strict, all=False))
         has_start[best.key[tests.passes(strict)]] = True
     return legs, has_start

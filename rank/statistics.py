@@ -71,7 +71,7 @@ class FalseDiscoveries:
 
     def bound(self, log_p: Floats) -> float:
         """The highest rate that a passing test can get, with these added. No higher p matters."""
-        passed = self._passed + np.count_nonzero(log_p < self._log_threshold)
+        passed = self._passed + int(np.count_nonzero(log_p < self._log_threshold))
         return min(self._log_threshold + self._log_tests - math.log(max(passed, 1)), 0)
 
     def rates(self, log_p: Floats) -> Floats:

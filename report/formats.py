@@ -12,7 +12,7 @@ from litrank.report.destination import is_stream, provenance_path
 Format = Literal["table", "tsv", "csv", "json", "xlsx", "html", "png", "svg", "pdf", "ris"]
 PLOT_FORMATS = ("png", "svg", "pdf")
 
-PLOTTED = ("rank", "timeline", "discover", "reproduce")
+PLOTTED = ("rank", "timeline", "discover", "reproduce", "backtest")
 
 
 def formats_of(command: str | None) -> list[Format]:

@@ -36,11 +36,22 @@ _OF_DISCOVERY = {
     "later_joint_count": "Papers after the window that name the target with A.",
     "borne_out": "Whether the target is significant with A in the papers after the window.",
 }
+_OF_BACKTEST = {
+    "candidates": "Whether a paper up to the cut-off named the target with the key phrase.",
+    "outcome": "What makes a target right: two later papers name both, or the pair is "
+    "significant in the later papers.",
+    "order": "How the candidates were listed. Popularity ignores the key phrase.",
+    "key_phrases": "The key phrases that have a right target. The others cannot be scored.",
+    "precision": "The mean average precision: 1 if the right targets always come first. "
+    "Low and high give its 95% interval.",
+    "times_popularity": "The precision divided by that of popularity, with its 95% interval.",
+}
 _LABELS = {"p_value": "p", "paper_rank": "its rank in the paper"}
 
 
 def meaning_of(column: str, command: str) -> str:
-    return (_OF_DISCOVERY if command == "discover" else _MEANINGS).get(column, "")
+    meanings = {"discover": _OF_DISCOVERY, "backtest": _OF_BACKTEST}.get(command, _MEANINGS)
+    return meanings.get(column, "")
 
 
 def label_of(column: str, command: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from litrank.base.errors import abridged
+from litrank.ranking.backtest import FEWEST_DOCUMENTS, RESAMPLES
 from litrank.report.destination import Provenance
 from litrank.report.sections import Section
 
@@ -30,6 +31,8 @@ def methods_of(section: Section) -> str:
             sentences += _ranking(command, record)
         case "discover":
             sentences += _discovery(record)
+        case "backtest":
+            sentences += _back_test(record)
         case "link":
             sentences += _linking(record)
         case "evidence":
@@ -131,7 +134,24 @@ def _adjustment(options: Provenance) -> Iterator[str]:
         )
 
 
-def _discovery(record: Provenance) -> Iterator[str]:
+def _back_test(record: Provenance) -> Iterator[str]:
+    yield (
+        f"For each of {_list(record, 'key_phrases')}, the candidates were the targets in "
+        f"{FEWEST_DOCUMENTS} documents or more. They were listed by their own count (popularity), "
+        "by the discover score and, if they shared a document with the key phrase, by the joint count "
+        "and by each order of a ranking, with significant targets first."
+    )
+    yield from _prediction(record, "the key phrase")
+    yield (
+        f"A candidate was right if it shared two of the {record['later_documents']:,} later "
+        f"documents with the key phrase or, as a second outcome, had p < "
+        f"{record['options']['p_value']:g} in them. Average precision was averaged over the key "
+        f"phrases with a right candidate, and 95% intervals come from {RESAMPLES:,} bootstrap "
+        "samples of those."
+    )
+
+
+def _prediction(record: Provenance, source: str) -> Iterator[str]:
     options = record["options"]
     chance = "by chance"
     if options["test"] == "adjusted":
@@ -139,7 +159,7 @@ def _discovery(record: Provenance) -> Iterator[str]:
     yield (
         f"The excess of two terms was the number of documents that match both, less the number "
         f"expected {chance}. Of {_list(record, 'via')} (B), the {options['top_via']:,} at most "
-        f"with the largest excess with “{record['key_phrase']}” (A) were kept. Each of "
+        f"with the largest excess with {source} (A) were kept. Each of "
         f"{_list(record, 'targets')} (C) was scored by the sum over B of excess(A, B) × "
         "excess(B, C) / documents of B, counting only positive excesses, divided by the cube root "
         "of its own number of documents, and multiplied by the square root of their mean recency "
@@ -147,6 +167,11 @@ def _discovery(record: Provenance) -> Iterator[str]:
     )
     yield f"Where a pair has a p-value, it is from {_TEST}."
     yield from _adjustment(options)
+
+
+def _discovery(record: Provenance) -> Iterator[str]:
+    options = record["options"]
+    yield from _prediction(record, f"“{record['key_phrase']}”")
     if options["novel"]:
         yield "Only targets that share no document with A were kept."
     if options["top"]:

@@ -55,6 +55,7 @@ def draw(sections: Sequence[Section], *, titled: bool = True) -> Figure:
         "timeline": _timeline,
         "discover": _discovery,
         "reproduce": _experiment,
+        "backtest": _back_test,
     }
     with figures.house_style():
         figure = figures.NotebookFigure((_WIDTH, _HEIGHT * len(sections)))
@@ -168,6 +169,34 @@ def _experiment(panel: SubFigure, section: Section) -> Labels:
     axes.grid()
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1, **_KEY)
     return _scatter(left, section)
+
+
+def _back_test(panel: SubFigure, section: Section) -> Labels:
+    """Each order's precision with its interval, for each kind of candidate and outcome."""
+    rows = section.rows
+    kinds, outcomes = (list(rows[name].unique()) for name in ("candidates", "outcome"))
+    if rows.empty:
+        say_empty(panel.subplots(), "No order is left")
+        return []
+    heights = [rows["order"][rows["candidates"] == kind].nunique() + 1 for kind in kinds]
+    grid = panel.subplots(len(kinds), len(outcomes), squeeze=False, height_ratios=heights)
+    for (down, across), axes in np.ndenumerate(grid):
+        own = rows[(rows["candidates"] == kinds[down]) & (rows["outcome"] == outcomes[across])]
+        axes.set_title(f"{kinds[down]} before; later: {outcomes[across]}", fontsize=9)
+        if own.empty:
+            say_empty(axes, "No candidate was right")
+            continue
+        places = np.arange(len(own))
+        shades = {"discover": ORANGE, "popularity": FAINT, "joint count": FAINT}
+        colours = [shades.get(order, BLUE) for order in own["order"]]
+        axes.hlines(places, own["precision_low"], own["precision_high"], colours)
+        axes.scatter(own["precision"], places, 26, colours, clip_on=False)
+        axes.set_yticks(places, own["order"])
+        label = f"mean average precision, over {own['key_phrases'].max():,} key phrases"
+        axes.set(xlim=(0, None), ylim=(len(own) - 0.4, -0.6), xlabel=label)
+        axes.grid(axis="x")
+    panel.figure.set_figheight(_HEIGHT + 0.8)
+    return []
 
 
 def _heat_map(panel: SubFigure, section: Section) -> Labels:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from litrank.base.errors import UsageError
+from litrank.ranking.backtest import Score
 from litrank.ranking.result_papers import COUNTS, Asked
 from litrank.ranking.significance import is_significant
 from litrank.report.destination import Provenance
@@ -43,6 +44,8 @@ class Section:
     @property
     def can_be_plotted(self) -> bool:
         """Whether there is a plot for this result, and it still has the columns for it."""
+        if self.command == "backtest":
+            return set(Score._fields) <= set(self.rows)
         needs = {
             "rank": {"key_phrase", *COUNTS}
             if self.record.keys() & {"key_phrases", "versus"}
@@ -63,7 +66,7 @@ class Section:
     @property
     def is_weak(self) -> NDArray[np.bool_]:
         """For each row, whether it is shown although it is not significant."""
-        if not self.can_be_plotted:
+        if not self.can_be_plotted or self.command == "backtest":
             return np.zeros(len(self.rows), bool)
         if self.command == "discover":
             return ~(self.rows["score"].to_numpy(float, na_value=0) > 0)
@@ -84,6 +87,8 @@ class Section:
         key = self.record.get("key_phrase")
         if self.command == "reproduce":
             return str(self.record["title"])
+        if self.command == "backtest":
+            return f"A back-test of {self.record['key_phrases']['terms']:,} key phrases"
         if "key_phrases" in self.record:
             return f"Targets against {self.record['key_phrases']['terms']:,} key phrases"
         if "versus" in self.record:
@@ -146,6 +151,11 @@ class Section:
             return (
                 f"A is “{self.record['key_phrase']}”. Each target (C) is here because papers tie "
                 "it to terms (B) that other papers tie to A. The score is a prediction, not a test."
+            )
+        if self.command == "backtest":
+            return (
+                "Each order lists the candidates for a key phrase, using only the papers up to the "
+                "cut-off. It scores well if those that the later papers bore out come first."
             )
         if "versus" in self.record:
             (one, other), record = self.record["alone"], self.record

@@ -1,4 +1,4 @@
-"""Predictions along A-B-C chains."""
+"""Predictions along A-B-C chains, and scoring them on later papers."""
 
 from typing import Annotated
 
@@ -65,3 +65,32 @@ def discover(
         return inquiry.ranking(
             table, vias, top_via=top_via, novel=novel, paths=paths, check_later=check_later
         )
+
+
+@command
+def backtest(
+    index: "late.opened.Opened",
+    key_phrases: Annotated[TermSource, Option("The terms to predict for.", "FILE")],
+    targets: Annotated[TermSource, TARGETS],
+    via: Via = None,
+    *,
+    column: ColumnOption = None,
+    question: Question,
+) -> "late.DataFrame":
+    """Score each order of the targets by the papers after the window. `reproduce` runs this."""
+    with late.inquiry.ask(index, "backtest", question) as inquiry:
+        later = inquiry.later("backtest", "the scores")
+        between = inquiry.vocabularies("via") if via is None else inquiry.terms("via", via, None)
+        if between is None:
+            raise UsageError(
+                "there are no B terms; run `litrank download genes`, and the same for diseases "
+                "and drugs, or give a list as the key `via`"
+            )
+        terms = inquiry.terms("targets", targets, column)
+        keys = inquiry.terms("key_phrases", key_phrases, None)
+        scope = inquiry.scope
+        inquiry.record |= {"documents": scope.total, "later_documents": later.total}
+        table = late.later_papers.score_orders(
+            scope, later, keys, between, terms, TOP_VIA, question
+        )
+        return inquiry.result(table, top_via=TOP_VIA)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from litrank.ranking import discovery as discovery
     from litrank.ranking import evidence as evidence
     from litrank.ranking import experiments as experiments
+    from litrank.ranking import later_papers as later_papers
     from litrank.ranking import tables as tables
     from litrank.ranking import timeline as timeline
     from litrank.report import plots as plots
@@ -34,7 +35,15 @@ _MODULES = {
     "ingesting.download": ("sources",),
     "open_index": ("inquiry", "links", "opened", "saving"),
     "provenance": ("replay", "scores"),
-    "ranking": ("checking", "discovery", "evidence", "experiments", "tables", "timeline"),
+    "ranking": (
+        "checking",
+        "discovery",
+        "evidence",
+        "experiments",
+        "later_papers",
+        "tables",
+        "timeline",
+    ),
     "report": ("plots",),
 }
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 from litrank.api import late
-from litrank.api.discovering import discover
+from litrank.api.discovering import backtest, discover
 from litrank.api.linking import link
 from litrank.api.querying import check, evidence
 from litrank.api.ranking import rank, timeline
 from litrank.base.declaring import command
-from litrank.base.errors import DataError, LitrankError, UsageError, notice
+from litrank.base.errors import UsageError, notice
 from litrank.base.options import Option, PathLike, Paths, as_paths
 
 REPLAYABLE = {
@@ -28,7 +28,9 @@ def file_to_replay(configs: Paths) -> Path | None:
     return files[0]
 
 
-def experiments_of(configs: Paths, lists: PathLike) -> list["late.experiments.Experiment"]:
+def experiments_of(
+    configs: Paths, lists: PathLike
+) -> "list[late.experiments.Experiment] | late.experiments.BackTest":
     return late.experiments.read_experiments(as_paths(configs), Path(lists).expanduser())
 
 
@@ -57,7 +59,10 @@ def reproduce(
         replay = replayed(index, late.replay.read_record(file))
         notice(replay.verdict)
         return replay.table
-    return _scored(index, experiments_of(configs, lists))
+    if isinstance(read := experiments_of(configs, lists), list):
+        return _scored(index, read)
+    with late.replay.naming_file(read.file):
+        return backtest(index, **read.arguments)
 
 
 def replayed(index: "late.opened.Opened", record: "late.replay.Record") -> "late.replay.Replay":
@@ -65,11 +70,11 @@ def replayed(index: "late.opened.Opened", record: "late.replay.Record") -> "late
     vocabularies = index.workspace.vocabularies
     with index.commits.searcher() as searcher:
         record.require_inputs(searcher.described_inputs, index.workspace.root)
-    with record.naming_file():
+    with late.replay.naming_file(record.file):
         if experiments := record.experiments(rank, vocabularies):
             table = _scored(index, experiments)
         else:
-            question, arguments = record.call(REPLAYABLE, vocabularies)
+            question, arguments = record.call(REPLAYABLE | {"backtest": backtest}, vocabularies)
             table = question(index, **arguments)
         return record.compared(table, late.saving.as_bytes(index, table, record.format))
 
@@ -80,9 +85,7 @@ def _scored(
     facts, rankings = index.facts(), []
     for each in experiments:
         options = vars(replace(each.question, all=True))  # The baseline ranks every target.
-        try:
+        with late.replay.naming_file(each.file):
             key_phrase, column = each.config.key_phrase, each.config.column
             rankings.append(rank(index, key_phrase, each.targets, column=column, **options))
-        except LitrankError as error:
-            raise DataError(f"{each.file}: {error}") from None
     return late.scores.scored(experiments, rankings, facts)

@@ -91,8 +91,10 @@ def _write_replayed(file: Path, folder: str | None, path: Path | None, format: s
 
 def _input_files(function: Command, arguments: Arguments) -> Iterable[str | Path]:
     if function is litrank.reproduce:
-        experiments = experiments_of(arguments.get("configs", ()), arguments["lists"])
-        return [file for experiment in experiments for file in experiment.files]
+        read = experiments_of(arguments.get("configs", ()), arguments["lists"])
+        return (
+            [file for each in read for file in each.files] if isinstance(read, list) else read.files
+        )
     options = options_of(function)
     return [
         each

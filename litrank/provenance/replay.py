@@ -97,12 +97,14 @@ class Record(msgspec.Struct, frozen=True):
             verdict = "the result is the same as before, byte for byte"
         return Replay(table, data, is_same, f"{self.file}: {verdict}")
 
-    @contextmanager
-    def naming_file(self) -> Iterator[None]:
-        try:
-            yield
-        except LitrankError as error:
-            raise DataError(f"{self.file}: {error}") from None
+
+@contextmanager
+def naming_file(file: Path | str) -> Iterator[None]:
+    """A wrong option is the fault of the file that holds it."""
+    try:
+        yield
+    except LitrankError as error:
+        raise DataError(f"{file}: {error}") from None
 
 
 def read_record(file: Path) -> Record:

@@ -23,6 +23,8 @@ FILES = {
     "lists/latin.txt": "\n".join([*TERMS, "t1w1", "café, naïve déjà vu", "+++"]),
     "lists/aliases.txt": "t1w0|NANOG\n",
     "lists/x.obo": ONTOLOGY,
+    "lists/many.toml": 'key_phrases = ["t0w0", "t1w0"]\ntargets = "latin.txt"\nvia = "latin.txt"\n'
+    "until = 2003\n",
     "lists/x.toml": 'key_phrase = "t0w0"\ntargets = "latin.txt"\nknown = ["t0w1"]\nuntil = 2005\n'
     'synonyms = "aliases.txt"\np_value = 0.01\n',
 }
@@ -46,6 +48,7 @@ QUESTIONS = {
     "evidence t0w1 t0w0 --targets lists/table.csv --column gene": "tsv",
     "check lists/latin.txt --key-phrase t0w0": "xlsx",
     "link t0w0 --ontology lists/x.obo --terms lists/latin.txt --until 2005": "html xlsx",
+    "reproduce lists/many.toml": "html",
     "reproduce lists/x.toml": "html table",
 }
 
