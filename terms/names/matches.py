@@ -5,17 +5,16 @@ them. So a document has mentions here exactly if it counts.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from litrank.base.fields import FIELDS
 from litrank.ingesting.corpus.document import Document, blocks_of
 from litrank.terms.names.queries import ENOUGH, AllOf, AnyOf, Form, Phrase, Query, Symbol, Thing
-from litrank.terms.text.symbols import DEFINED, SymbolPlace, symbol_places
+from litrank.terms.text.symbols import DEFINED, SymbolPlace, symbol_places, symbol_tags
 from litrank.terms.text.tokens import fold, lowered, origins
-
-Span = tuple[int, int]
 
 
 class Match(NamedTuple):
@@ -23,6 +22,17 @@ class Match(NamedTuple):
     start: int
     """In the field's text, which has a NUL between its blocks."""
     end: int
+
+    def holds(self, other: "Match") -> bool:
+        return self.field == other.field and self.start <= other.start and other.end <= self.end
+
+
+class _Forms(NamedTuple):
+    """A thing's forms, each with the position of its name."""
+
+    by_word: dict[bytes, list[tuple[int, Form]]]
+    """Phrases, by a word that they need. Most are absent, and so are never searched for."""
+    others: list[tuple[int, Form]]
 
 
 class Reading:
@@ -33,11 +43,14 @@ class Reading:
         self.texts = {field: texts[field] for field in fields if texts[field]}
         self._folded = {field: fold([text]) for field, text in texts.items()}
         self._tokens = {field: lowered(self._folded[field]) for field in self.texts}
+        self._words = set(b" ".join(self._tokens.values()).replace(b"\0", b" ").split())
+        self._origins: dict[str, Sequence[int]] = {}
 
     def matches(self, query: Query) -> list[Match]:
         """None at all for a document that does not count."""
-        found = self._matches(query)
-        places = {field: origins(self.texts[field]) for field in {each.field for each in found}}
+        found, places = self._matches(query), self._origins
+        for field in {each.field for each in found}.difference(places):
+            places[field] = origins(self.texts[field])
         return [
             Match(field, places[field][start], places[field][end - 1] + 1)
             for field, start, end in found
@@ -56,23 +69,24 @@ class Reading:
                 return set().union(*parts) if is_met else set()
 
     def _of_thing(self, thing: Thing) -> set[Match]:
+        by_word, others = _forms_of(thing)
         matches: set[Match] = set()
-        total = 0
-        for name in thing.names:
-            found = {form: places for form in name.forms if (places := self._of_form(form))}
-            total += max((form.weight for form in found), default=0)
-            matches.update(*found.values())
-        return matches if total >= ENOUGH else set()
+        weights: dict[int, int] = {}
+        for name, form in chain(others, *map(by_word.__getitem__, self._words & by_word.keys())):
+            if places := self._of_form(form):
+                weights[name] = max(weights.get(name, 0), form.weight)
+                matches.update(places)
+        return matches if sum(weights.values()) >= ENOUGH else set()
 
     def _of_form(self, form: Form) -> list[Match]:
         if isinstance(form, Phrase):
-            matches = [
-                Match(field, *span)
-                for field, tokens in self._tokens.items()
-                for span in _outside(form, tokens)
-            ]
+            spans = self._occurrences(form.text)
+            longer = [each for text in form.outside if spans for each in self._occurrences(text)]
+            matches = [span for span in spans if not any(each.holds(span) for each in longer)]
             return self._with_signs(matches, form.signs) if matches and form.signs else matches
         assert isinstance(form, Symbol)
+        if f" {form.key}:".encode() not in self._tags:
+            return []
         places = self._symbols.get(form.key, [])
         found = [place for place in places if place.use in form.uses]
         if found and form.uses == DEFINED:  # A definition holds for the whole document.
@@ -91,6 +105,23 @@ class Reading:
         ]
         return signed or matches
 
+    def _occurrences(self, phrase: str) -> list[Match]:
+        """They may overlap, as `very very` does in `very very very`."""
+        matches: list[Match] = []
+        if _whole_words(phrase) <= self._words:
+            search = _pattern(phrase).search
+            for field, tokens in self._tokens.items():
+                at = 0
+                while found := search(tokens, at):
+                    matches.append(Match(field, *found.span()))
+                    at = found.start() + 1
+        return matches
+
+    @cached_property
+    def _tags(self) -> bytes:
+        """They tell whether a symbol is there, several times sooner than its places do."""
+        return symbol_tags([[self._folded[field]] for field in FIELDS])[0]
+
     @cached_property
     def _symbols(self) -> dict[str, list[SymbolPlace]]:
         by_key: dict[str, list[SymbolPlace]] = {}
@@ -100,24 +131,21 @@ class Reading:
         return by_key
 
 
-def _outside(phrase: Phrase, tokens: bytes) -> list[Span]:
-    spans = list(_occurrences(phrase.text, tokens))
-    longer = [span for text in phrase.outside if spans for span in _occurrences(text, tokens)]
-    return [(a, z) for a, z in spans if not any(start <= a and z <= end for start, end in longer)]
-
-
-def _occurrences(phrase: str, tokens: bytes) -> Iterator[Span]:
-    """They may overlap, as `very very` does in `very very very`."""
-    if _longest_word(phrase) in tokens:  # Most phrases are absent, and need no pattern.
-        search, at = _pattern(phrase).search, 0
-        while found := search(tokens, at):
-            yield found.span()
-            at = found.start() + 1
+@lru_cache(maxsize=1 << 10)
+def _forms_of(thing: Thing) -> _Forms:
+    forms = _Forms({}, [])
+    for position, name in enumerate(thing.names):
+        for form in name.forms:
+            if isinstance(form, Phrase) and (words := _whole_words(form.text)):
+                forms.by_word.setdefault(max(words, key=len), []).append((position, form))
+            else:
+                forms.others.append((position, form))
+    return forms
 
 
 @lru_cache(maxsize=1 << 14)
-def _longest_word(phrase: str) -> bytes:
-    return max(phrase.removesuffix("*").split(), key=len).encode()
+def _whole_words(phrase: str) -> frozenset[bytes]:
+    return frozenset(word for word in phrase.encode().split() if not word.endswith(b"*"))
 
 
 @lru_cache(maxsize=1 << 12)

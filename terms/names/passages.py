@@ -1,6 +1,6 @@
 """The sentences of a document in which queries match, with the matches marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from litrank.ingesting.corpus.document import Document
@@ -51,12 +51,35 @@ def marked_sentences(
     document: Document, queries: Sequence[Query], fields: Sequence[str]
 ) -> list[Sentence]:
     """Those that hold a match, in order."""
+    return list(_marked(document, queries, fields, 1))
+
+
+def shared_sentences(
+    document: Document, queries: Sequence[Query], fields: Sequence[str]
+) -> list[Sentence]:
+    """Those in which all the queries match."""
+    marked = _marked(document, queries, fields, len(queries))
+    return [sentence for sentence in marked if len(sentence.queries) == len(queries)]
+
+
+def _marked(
+    document: Document, queries: Sequence[Query], fields: Sequence[str], least: int
+) -> Iterator[Sentence]:
+    """The marked sentences of each field in which at least so many queries match."""
     reading = Reading(document, fields)
     marks: dict[str, list[Mark]] = {field: [] for field in reading.texts}
     for number, query in enumerate(queries):
         for field, start, end in reading.matches(query):
             marks[field].append(Mark(start, end, number))
-    return [each for field in marks for each in _split(field, reading.texts[field], marks[field])]
+    for field, own in marks.items():
+        if len({mark.query for mark in own}) >= least:
+            yield from split_marked(field, reading.texts[field], own)
+
+
+def as_line(pieces: Iterable[Piece]) -> str:
+    """A passage on one line, with each match between double asterisks."""
+    texts = (text if query is None or not text else f"**{text}**" for text, query in pieces)
+    return " ".join("".join(texts).split())
 
 
 def passage(sentences: Sequence[Sentence], queries: int) -> list[Piece]:
@@ -70,7 +93,7 @@ def passage(sentences: Sequence[Sentence], queries: int) -> list[Piece]:
     return [piece for each in shown for piece in (BETWEEN_SENTENCES, *each.pieces())][1:]
 
 
-def _split(field: str, text: str, marks: list[Mark]) -> Iterator[Sentence]:
+def split_marked(field: str, text: str, marks: list[Mark]) -> Iterator[Sentence]:
     """A match such as `St. John` is never cut."""
     waiting = sorted(marks, key=lambda mark: (mark.start, -mark.end, mark.query), reverse=True)
     own: list[Mark] = []
