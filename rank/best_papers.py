@@ -1,6 +1,6 @@
 """The best papers of some terms: those with all of the terms in a title, or in one sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -49,6 +49,16 @@ def mask_of(searcher: Searcher, sets: Sequence[Positions]) -> Mask:
     return mask
 
 
+def places_in(
+    searcher: Searcher, order: Callable[[Mask], Positions], sets: Sequence[Positions]
+) -> list[Positions]:
+    """Where the documents of each set stand in an order. One pass over the index serves all."""
+    ordered = order(mask_of(searcher, sets))
+    places = np.argsort(ordered)
+    ascending = ordered[places]
+    return [places[ascending.searchsorted(numbers)] for numbers in sets]
+
+
 def best_papers(
     scope: Scope, joints: Sequence[Joint], top: int, searched: int
 ) -> Iterator[list[Marked]]:
@@ -92,12 +102,10 @@ def _titles_first(scope: Scope, joints: Sequence[Joint], limit: int) -> list[Pos
             kept = keys <= np.partition(keys, limit)[limit]
             numbers, groups = numbers[kept], groups[kept]
         candidates.append((numbers, groups))
-    by_date = searcher.columns.earliest(mask_of(searcher, [numbers for numbers, _ in candidates]))
-    places = np.argsort(by_date)
-    ascending = by_date[places]
+    places = places_in(searcher, searcher.columns.earliest, [each for each, _ in candidates])
     return [
-        numbers[np.lexsort((places[ascending.searchsorted(numbers)], groups))[:limit]]
-        for numbers, groups in candidates
+        numbers[np.lexsort((by_date, groups))[:limit]]
+        for (numbers, groups), by_date in zip(candidates, places, strict=True)
     ]
 
 

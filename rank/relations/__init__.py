@@ -1,0 +1,1 @@
+"""How a drug and a disease are related, read from the sentences that hold both."""
