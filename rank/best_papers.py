@@ -25,6 +25,8 @@ class Joint:
     queries: tuple[Query, ...]
     numbers: Positions
     """In ascending order."""
+    drug: int | None = None
+    """Of a drug and a disease, the position of the drug's query."""
 
 
 class Marked(NamedTuple):

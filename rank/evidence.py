@@ -12,12 +12,17 @@ from litrank.base.question import Order
 from litrank.indexing.search.scope import Scope
 from litrank.ingesting.corpus.document import Document
 from litrank.ranking.best_papers import Joint, Marked, best_papers, marked_papers, mask_of
-from litrank.terms.names.passages import Piece, passage
+from litrank.ranking.relations.labels import read_paper
+from litrank.ranking.relations.pairs import samples
+from litrank.terms.names.passages import Piece, Sentence, as_line, passage
 from litrank.terms.names.queries import Query
 
 MAX_PAPERS = 1_000_000
 MOST_SEARCHED = 2_000
 """How many papers are read in search of a few that have all terms in one sentence."""
+
+_COLUMNS = ["id", "date", "title", "passage", "url", "author", "journal", "doi"]
+_OF_LABELS = ["label", "sentence", "found_in"]
 
 
 @dataclass(frozen=True)
@@ -30,27 +35,27 @@ class Evidence:
     author: str | None = None
     journal: str | None = None
     doi: str | None = None
-
-    @property
-    def marked(self) -> str:
-        """The passage on one line, with each match between double asterisks."""
-        pieces = (
-            text if query is None or not text else f"**{text}**" for text, query in self.passage
-        )
-        return " ".join("".join(pieces).split())
+    label: str | None = None
+    """Only a paper of a drug and a disease has one."""
+    sentence: str | None = None
+    """The one that decided the label."""
+    found_in: str | None = None
 
 
 def evidence_table(
-    scope: Scope, queries: Sequence[Query], top: int | None, order: Order
+    scope: Scope, queries: Sequence[Query], top: int | None, order: Order, drug: int | None = None
 ) -> pd.DataFrame:
-    joint = Joint(tuple(queries), np.flatnonzero(reduce(Scope.matching, queries, scope).mask))
+    numbers = np.flatnonzero(reduce(Scope.matching, queries, scope).mask)
+    joint = Joint(tuple(queries), numbers, drug)
     [papers] = find_evidence(scope, [joint], top, order, MOST_SEARCHED)
-    rows = [
-        (each.id, each.date, each.title, each.marked, each.url, each.author, each.journal, each.doi)
-        for each in papers
-    ]
-    columns = ["id", "date", "title", "passage", "url", "author", "journal", "doi"]
-    return pd.DataFrame(rows, columns=columns)
+    rows = [vars(each) | {"passage": as_line(each.passage)} for each in papers]
+    table = pd.DataFrame(rows, columns=_COLUMNS + _OF_LABELS * (drug is not None))
+    if drug is not None:
+        [sample] = samples(scope.searcher, [joint])
+        table["in_sample"] = table["id"].isin(
+            [each.id for each in scope.searcher.documents(sample)]
+        )
+    return table
 
 
 def evidence_of_path(
@@ -84,17 +89,25 @@ def find_evidence(
             for each in joints
         )
     for joint, papers in zip(joints, chosen, strict=True):
-        yield [_evidence(paper, passage(found, len(joint.queries))) for paper, found in papers]
+        yield [_evidence(paper, sentences, joint) for paper, sentences in papers]
 
 
-def _evidence(paper: Document, passage: list[Piece]) -> Evidence:
+def _evidence(paper: Document, sentences: list[Sentence], joint: Joint) -> Evidence:
+    label, deciding, size = None, None, len(joint.queries)
+    if joint.drug is not None:
+        shared = [each for each in sentences if len(each.queries) == size]
+        label, deciding, _ = read_paper(shared, joint.drug)
+        sentences = sorted(sentences, key=lambda each: each is not deciding)
     return Evidence(
         paper.id,
         paper.date,
         paper.title,
-        passage,
+        passage(sentences, size),
         paper.url,
         paper.author,
         paper.journal,
         paper.doi,
+        label.value if label else None,
+        as_line(deciding.pieces()) if deciding else None,
+        deciding.field if deciding else None,
     )

@@ -13,6 +13,8 @@ from litrank.terms.names.parsed import OwnRows
 _RESERVED = re.compile(
     r"(?:ab|bc|paper|later)_.*|key_phrase|known|experiment|year|status|term|target_id|read_as"
     r"|passage|via|via_shares|score|path_score|path_share|expected_count|(?:log10_)?adjusted_p"
+    r"|relation|(?:as|denies)_(?:treatment|cause)|papers_read|same_sentence"
+    r"|best_(?:sentence|paper|citation|url)"
 )
 
 

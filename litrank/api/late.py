@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from litrank.ranking import experiments as experiments
     from litrank.ranking import tables as tables
     from litrank.ranking import timeline as timeline
+    from litrank.ranking.relations import kinds as kinds
+    from litrank.ranking.relations import rows as rows
     from litrank.report import plots as plots
 
 _MODULES = {
@@ -35,6 +37,7 @@ _MODULES = {
     "open_index": ("inquiry", "links", "opened", "saving"),
     "provenance": ("replay", "scores"),
     "ranking": ("checking", "discovery", "evidence", "experiments", "tables", "timeline"),
+    "ranking.relations": ("kinds", "rows"),
     "report": ("plots",),
 }
 

@@ -58,14 +58,17 @@ def evidence(
         raise UsageError("`via=` lies between two terms; give the target and the key phrase")
     with late.inquiry.ask(index, "evidence", selection) as inquiry:
         if targets is None:
-            queries = [inquiry.term("target", target).query(0)]
+            terms, item = inquiry.term("target", target), 0
         else:
-            queries = [inquiry.terms("targets", targets, column).query_of(target)]
-            inquiry.record["target"] = target
+            terms = inquiry.terms("targets", targets, column)
+            item, inquiry.record["target"] = terms.position_of(target), target
+        queries, drug = [terms.query(item)], None
         if key_phrase is not None:
-            queries.append(inquiry.term("key_phrase", key_phrase).query(0))
+            key = inquiry.term("key_phrase", key_phrase)
+            queries.append(key.query(0))
+            [drug] = late.kinds.drug_positions(terms, key, [(item, 0)], assumes=via is None)
         if via is None:
-            table = late.evidence.evidence_table(inquiry.scope, queries, top, order)
+            table = late.evidence.evidence_table(inquiry.scope, queries, top, order, drug)
         else:
             path = queries[1], inquiry.term("via", via).query(0), queries[0]
             table = late.evidence.evidence_of_path(inquiry.scope, path, top, order)

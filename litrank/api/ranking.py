@@ -37,6 +37,9 @@ def rank(
         TermSource | None, Option("Rank against each key phrase of this list.", "FILE")
     ] = None,
     key_phrases_column: Annotated[str | int | None, column_of("key phrases")] = None,
+    relations: Annotated[
+        bool, Option("Read each row's papers, to say if a drug treats a disease or causes it.")
+    ] = False,
     question: Question,
 ) -> "late.DataFrame":
     """Rank targets by how strongly the literature ties them to a key phrase."""
@@ -63,6 +66,8 @@ def rank(
         )
         if listed:
             inquiry.advise_on_hits(table)
+        if relations:
+            inquiry.record["relations"] = late.rows.add_relations(table, inquiry.scope, terms, keys)
         return inquiry.ranking(table)
 
 

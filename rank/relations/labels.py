@@ -13,7 +13,7 @@ from litrank.terms.names.passages import Sentence
 _TREATS_FROM = 0
 _CAUSES_FROM = -125
 """In the model's hundredths. Its labels miss many causes, and a missed one is the worse mistake."""
-_NEGATIONS = frozenset(["NOT", "NO", "USELESS", "without"])
+_NEGATIONS = frozenset(["NOT", "NO", "USELESS", "without", "BUT"])
 
 
 class Label(StrEnum):
@@ -68,4 +68,4 @@ def _label(wording: Wording, treats: int, causes: int) -> Label:
             label = Label.NO_CAUSE
         elif says("negated"):
             label = Label.MENTION
-    return Label.MENTION if label == Label.MENTION or says("no_drug") else label
+    return Label.MENTION if label == Label.MENTION or says("no_drug") or says("apart") else label

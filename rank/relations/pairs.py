@@ -28,12 +28,8 @@ COUNTED = {
     "denies_treatment": Label.NO_TREATMENT,
     "denies_cause": Label.NO_CAUSE,
 }
-_COLUMNS = {
-    "relation": "str",
-    **dict.fromkeys([*COUNTED, "papers_read", "same_sentence"], "Int64"),
-    **dict.fromkeys(["best_sentence", "best_paper", "best_citation"], "str"),
-}
-COLUMNS = list(_COLUMNS)
+_COUNTS = [*COUNTED, "papers_read", "same_sentence"]
+COLUMNS = ["relation", *_COUNTS, "best_sentence", "best_paper", "best_citation"]
 
 _PAIRS_AT_ONCE = 20
 
@@ -43,19 +39,19 @@ class Read(NamedTuple):
     finding: Finding
 
 
-def read_pairs(scope: Scope, joints: Sequence[Joint], drugs: Sequence[int | None]) -> pd.DataFrame:
-    """A row of `COLUMNS` for each joint. `drugs` says which of its queries is a drug, if either."""
+def read_pairs(scope: Scope, joints: Sequence[Joint]) -> pd.DataFrame:
+    """A row of `COLUMNS` for each joint."""
     papers = _papers(scope.searcher, samples(scope.searcher, joints))
     rows = []
-    for joint, drug, own in zip(joints, drugs, papers, strict=True):
+    for joint, own in zip(joints, papers, strict=True):
         found = (shared_sentences(paper, joint.queries, scope.fields) for paper in own)
-        findings = (finding_of(sentences, drug) for sentences in found)
-        rows.append(_row(list(map(Read, own, findings)), is_labelled=drug is not None))
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    return table.astype({name: kind for name, kind in _COLUMNS.items() if kind != "str"})
+        findings = (_finding(sentences, joint.drug) for sentences in found)
+        rows.append(_row(list(map(Read, own, findings)), is_labelled=joint.drug is not None))
+    cells = [list(map(row.get, COLUMNS)) for row in rows]
+    return pd.DataFrame(cells, columns=COLUMNS).astype(dict.fromkeys(_COUNTS, "Int64"))
 
 
-def finding_of(sentences: Sequence[Sentence], drug: int | None) -> Finding:
+def _finding(sentences: Sequence[Sentence], drug: int | None) -> Finding:
     if drug is None:
         return Finding(Label.MENTION, next(iter(sentences), None))
     return read_paper(sentences, drug)

@@ -12,24 +12,23 @@ VERDICTS = {
 }
 """The labels that each rests on."""
 
-_ONE_IN = 10
+_FEW_PAPERS = 12
 _MAJORITY = 2
-_LEAST_FOR_BOTH = 2
 
 
 def verdict(labels: Sequence[Label]) -> str | None:
-    """A claim stands if one paper in ten makes it, and more make it than deny it.
+    """A claim wins with twice the other's papers, if more papers make it than deny it.
 
-    It is the verdict if it also has twice the papers of the other claim.
+    Among many papers one is easily misread, so a single paper decides only a small pair.
     """
     counts = Counter(labels)
     treats, causes = (
         counts[claim] * (counts[claim] > counts[denial]) for claim, denial in CLAIMS.items()
     )
-    if not max(treats, causes) or max(treats, causes) * _ONE_IN < len(labels):
+    if max(treats, causes) < (1 if len(labels) <= _FEW_PAPERS else 2):
         return None
     if treats >= _MAJORITY * causes:
         return "treats"
     if causes >= _MAJORITY * treats:
         return "causes"
-    return "both" if min(treats, causes) >= _LEAST_FOR_BOTH else None
+    return "both" if min(treats, causes) > 1 else None

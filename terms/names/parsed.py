@@ -85,13 +85,13 @@ class Terms:
         query: Query = _DECODER.decode(self.queries[position])
         return query
 
-    def query_of(self, name: str) -> Query:
-        """The query of the term with this id or name, in any case if none has it exactly."""
+    def position_of(self, name: str) -> int:
+        """That of the term with this id or name, in any case if none has it exactly."""
         for fold in (str, str.casefold):
             rows = zip(self.ids, self.names, self.written, self.read_as, strict=True)
             found = [at for at, row in enumerate(rows) if fold(name) in map(fold, _names_in(*row))]
             if len({self.digests[at] for at in found}) == 1:
-                return self.query(found[0])
+                return found[0]
             if found:
                 others = abridged(self.ids[at] or self.written[at] for at in found)
                 raise UsageError(

@@ -1,0 +1,54 @@
+"""How the two terms of each row of a ranking are related."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from litrank.base.errors import notice
+from litrank.indexing.search.scope import Scope
+from litrank.ranking.best_papers import Joint, documents_of_each
+from litrank.ranking.rankings import positions
+from litrank.ranking.relations.kinds import drug_positions
+from litrank.ranking.relations.pairs import COLUMNS, SAMPLE, read_pairs
+from litrank.terms.names.parsed import Terms
+
+
+def add_relations(
+    ranking: pd.DataFrame, scope: Scope, targets: Terms, keys: Terms
+) -> dict[str, Any]:
+    """Add the columns of `relations=True`, and return what the provenance says of them."""
+    items, of_keys = (positions(ranking, level).tolist() for level in ("item", "key"))
+    pairs = list(zip(items, of_keys, strict=True))
+    drugs = drug_positions(targets, keys, pairs, assumes=True)
+    found = relations_of(scope, targets, keys, pairs, drugs)
+    ranking[COLUMNS] = found.set_axis(ranking.index)
+    labelled, sampled = len(drugs) - drugs.count(None), int((ranking["joint_count"] > SAMPLE).sum())
+    if pairs and not labelled:
+        notice(
+            "no row is known to be a drug with a disease, so `relation` is empty; litrank knows "
+            "them by their endings, and from `litrank download drugs` and `diseases`"
+        )
+    if sampled:
+        notice(f"{sampled:,} row(s) have over {SAMPLE} papers, and a fixed sample of them was read")
+    return {"sample": SAMPLE, "sampled_rows": sampled, "labelled_rows": labelled}
+
+
+def relations_of(
+    scope: Scope,
+    targets: Terms,
+    keys: Terms,
+    pairs: Sequence[tuple[int, int]],
+    drugs: Sequence[int | None],
+) -> pd.DataFrame:
+    """A row for each target and key phrase. All targets of one key phrase are searched together."""
+    places: dict[int, list[int]] = {}
+    for place, (_, key) in enumerate(pairs):
+        places.setdefault(key, []).append(place)
+    joints = {}
+    for key, own in places.items():
+        phrase, queries = keys.query(key), [targets.query(pairs[place][0]) for place in own]
+        found = documents_of_each(scope.matching(phrase), queries)
+        for place, query, numbers in zip(own, queries, found, strict=True):
+            joints[place] = Joint((query, phrase), numbers, drugs[place])
+    return read_pairs(scope, [joints[place] for place in range(len(pairs))])
