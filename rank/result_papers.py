@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
@@ -12,6 +13,7 @@ from litrank.indexing.search.scope import Scope, filtered
 from litrank.indexing.search.searcher import Searcher
 from litrank.ranking.best_papers import Joint, documents_of_each
 from litrank.ranking.evidence import Evidence, find_evidence
+from litrank.ranking.relations.kinds import drug_positions
 from litrank.terms.names.parsed import Terms
 from litrank.terms.names.queries import Query
 
@@ -45,6 +47,7 @@ class _Sought(NamedTuple):
     target: Query
     key: Query
     until: str | None = None
+    drug: int | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Asked:
 
     @staticmethod
     def rows_of(table: pd.DataFrame, paths: Sequence[Sequence[int]] | None) -> pd.DataFrame:
-        rows = table.filter(_ROW_KEY + COUNTS).reset_index()
+        rows = table.filter([*_ROW_KEY, *COUNTS, "relation"]).reset_index()
         return rows if paths is None else rows.assign(paths=pd.Series(paths, dtype=object))
 
     def of(self, table: pd.DataFrame) -> Self:
@@ -79,10 +82,7 @@ class Asked:
         sought = {pair: self._sought(pair) for pair in pairs if self.has(pair)}
         if not sought:
             return {}
-        scope = filtered(searcher, self.selection, self.terms.get("within"))
-        scope = scope.in_window(self.selection.since, self.selection.until)
-        if "versus" in self.terms:
-            scope = scope.with_just_one(self._key(0), self._key(1))
+        scope = self.scope(searcher)
         joints = _joints(scope, dict.fromkeys(sought.values()))
         counts = {
             each: [int(self.rows[name].iloc[pair.place]) for name in COUNTS]
@@ -97,32 +97,48 @@ class Asked:
         }
         return {pair: shared[each] for pair, each in sought.items()}
 
-    def _key(self, position: int) -> Query:
-        if "key_phrases" in self.terms:
-            return self.terms["key_phrases"].query(position)
-        return self.terms["versus" if position else "key_phrase"].query(0)
+    def scope(self, searcher: Searcher) -> Scope:
+        """The documents that were counted."""
+        scope = filtered(searcher, self.selection, self.terms.get("within"))
+        scope = scope.in_window(self.selection.since, self.selection.until)
+        if "versus" in self.terms:
+            scope = scope.with_just_one(self.keys.query(0), self.keys.query(1))
+        return scope
+
+    @cached_property
+    def keys(self) -> Terms:
+        roles = ("key_phrases", "key_phrase", "versus")
+        return Terms.joined([self.terms[role] for role in roles if role in self.terms])
+
+    @cached_property
+    def _drugs(self) -> list[int | None]:
+        pairs = self.rows.reindex(columns=["item", "key"]).fillna(0).astype(int).to_numpy().tolist()
+        is_asked = "relation" in self.rows
+        return drug_positions(self.terms["targets"], self.keys, pairs, assumes=is_asked)
 
     def _sought(self, pair: Pair) -> _Sought:
         """B is the target of A, and the key phrase of C."""
         row, terms = self.rows.iloc[pair.place], self.terms
         target = terms["targets"].query(int(row["item"]))
-        key = self._key(int(row.get("key", 0)))
+        key = self.keys.query(int(row.get("key", 0)))
         if pair.leg == "direct":
-            return _Sought(target, key, str(int(row["year"])) if "year" in row else None)
+            until = str(int(row["year"])) if "year" in row else None
+            return _Sought(target, key, until, self._drugs[pair.place])
         via = terms["via"].query(pair.via)
         return _Sought(via, key) if pair.leg == "ab" else _Sought(target, via)
 
 
 def _joints(scope: Scope, sought: Iterable[_Sought]) -> dict[_Sought, Joint]:
     """All targets of one key phrase and year are searched together."""
-    groups: dict[tuple[Query, str | None], list[Query]] = {}
-    for target, key, until in sought:
-        groups.setdefault((key, until), []).append(target)
+    groups: dict[tuple[Query, str | None], list[_Sought]] = {}
+    for each in sought:
+        groups.setdefault((each.key, each.until), []).append(each)
     joints = {}
-    for (key, until), targets in groups.items():
+    for (key, until), group in groups.items():
+        targets = [each.target for each in group]
         found = documents_of_each(scope.in_window(None, until).matching(key), targets)
-        for target, numbers in zip(targets, found, strict=True):
-            joints[_Sought(target, key, until)] = Joint((target, key), numbers)
+        for each, numbers in zip(group, found, strict=True):
+            joints[each] = Joint((each.target, key), numbers, each.drug)
     return joints
 
 

@@ -21,6 +21,10 @@ _MEANINGS = {
     "year": "The row counts the papers up to the end of this year.",
     "first_joint_year": "The year of the first paper that names both.",
     "first_significant_year": "The first year in which the target was significant.",
+    "relation": "Whether papers study the drug as a treatment, or report it as a cause. A model "
+    "reads them, and is sometimes wrong. An empty cell never means that a drug is safe.",
+    "label": "What a model takes this paper to say of the drug and the disease.",
+    "found_in": "Where the sentence is that decided the label. The passage starts with it.",
     "known": "Whether the target is one of the experiment's known answers.",
     "paper_rank": "The rank that the paper gave to this row's target.",
 }

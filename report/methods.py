@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from litrank.base.errors import abridged
 from litrank.report.destination import Provenance
+from litrank.report.relations import method_of
 from litrank.report.sections import Section
 
 _FIELD_NAMES = {"body": "full text", "mesh": "MeSH headings"}
@@ -39,6 +40,7 @@ def methods_of(section: Section) -> str:
             sentences.append(f"The documents that match {_joined(terms)} were listed.")
         case "check":
             sentences.append(f"Each name of {_list(record, 'targets')} was counted by itself.")
+    sentences += method_of(section)
     if record.get("hindsight"):
         sentences.append("Some of the information used became known only after the last date.")
     return " ".join(sentences)

@@ -17,6 +17,7 @@ from litrank.report.destination import Provenance
 from litrank.report.meanings import label_of, meaning_of
 from litrank.report.methods import methods_of
 from litrank.report.readable import is_number, log_column, readable
+from litrank.report.relations import shown_apart, with_relations
 from litrank.report.sections import Section
 from litrank.report.templating import render
 
@@ -60,7 +61,7 @@ def page(
     searcher_of: Callable[[Section], AbstractContextManager[Searcher]],
 ) -> bytes:
     views = []
-    for section in sections:
+    for section in (with_relations(each, searcher_of) for each in sections):
         if len(section.rows) > MOST_ROWS:
             notice(
                 f"the page lists the first {MOST_ROWS:,} of {len(section.rows):,} rows; TSV has all"
@@ -106,7 +107,7 @@ def _vias(section: Section) -> list[list[int]]:
 
 
 def _view(section: Section, evidence: Mapping[Pair, Shared]) -> dict[str, object]:
-    rows = section.rows[:MOST_ROWS]
+    rows, relations = shown_apart(section, section.rows[:MOST_ROWS])
     # The paper's own list is another table, which sorting ours must leave alone.
     printed = [name for name in rows if section.command == "reproduce" and _is_printed(str(name))]
     published = []
@@ -120,7 +121,7 @@ def _view(section: Section, evidence: Mapping[Pair, Shared]) -> dict[str, object
         "scores": [_cells(table) for table in section.score_tables],
         "published": published,
         "most_rows": MOST_ROWS,
-        "data": _data(section, rows) | _evidence(evidence),
+        "data": _data(section, rows) | _evidence(evidence) | relations,
     }
 
 

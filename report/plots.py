@@ -27,6 +27,7 @@ _HEAT_TARGETS, _HEAT_KEYS = 40, 25
 _BARS = 20
 # A frame keeps the legend's dots from being read as data.
 _KEY: dict[str, Any] = {"fontsize": 8, "frameon": True, "edgecolor": "#dde1e6", "handlelength": 1.4}
+_RELATIONS = {"treats": COLOURS[2], "causes": ORANGE, "both": COLOURS[3]}
 _NOTHING = "No target is significant"
 
 Labels = list[tuple[Axes, list[tuple[str, float, float]]]]
@@ -120,9 +121,16 @@ def _scatter(axes: Axes, section: Section) -> Labels:
     passes = section.passes[rows.index].to_numpy()
     known = rows["known"].to_numpy(bool) if "known" in rows else np.zeros(len(rows), bool)
     x, y = -rows["log10_p"].to_numpy(float), rows["ratio"].to_numpy(float)
+    relation = rows.reindex(columns=["relation"])["relation"]
+    undecided = passes & ~known & ~relation.isin(list(_RELATIONS)).to_numpy()
+    plain, ink = ("no verdict", FAINT) if relation.notna().any() else ("significant", BLUE)
     groups = [
         ("not significant", ~passes, GREY, 9),
-        ("significant", passes & ~known, BLUE, 22),
+        (plain, undecided, ink, 22),
+        *(
+            (name, passes & (relation == name).to_numpy(), of, 22)
+            for name, of in _RELATIONS.items()
+        ),
         ("known answer", known, ORANGE, 34),
     ]
     for name, chosen, colour, size in groups:
@@ -137,7 +145,7 @@ def _scatter(axes: Axes, section: Section) -> Labels:
         axes.set_xlim(min(x.min(), -math.log10(threshold)) * 0.8, x.max() * 1.3)
     axes.set_ylim(0, y.max() * 1.1)
     axes.grid()
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, **_KEY)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=6, **_KEY)
     best = np.flatnonzero(passes)[:_NAMED_POINTS]
     named = dict.fromkeys([*np.flatnonzero(known), *np.argsort(-x, kind="stable")[:3], *best])
     names = _names(rows)

@@ -59,7 +59,7 @@ def aligned(table: pd.DataFrame, missing: str = "") -> str:
     columns = []
     for name in table.columns:
         texts = [str(name), *(text or missing for text in readable(table, name))]
-        if name == "passage":
+        if name in ("passage", "best_sentence"):
             texts = [clipped(_from_first_match(text), _PASSAGE_WIDTH) for text in texts]
         elif not is_number(table, name):
             texts = [clipped(text, _TEXT_WIDTH) for text in texts]

@@ -79,6 +79,7 @@ def application(answering: Answering, lanes: dict[str, Lane], token: str | None)
         if name in FORMS:
             files = "links" if name == "link" else "files"
             parts = {site.table: lane, site.papers: lane, site.plot: files, site.download: files}
+            parts |= {site.relations: lane} if name == "rank" else {}
             for part, its_lane in parts.items():
                 route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(part, name))
     return app

@@ -4,6 +4,7 @@ import hashlib
 import shlex
 import threading
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,6 +24,7 @@ from litrank.report.destination import provenance_file
 from litrank.report.formats import formats_of
 from litrank.report.page import section_html
 from litrank.report.plots import image
+from litrank.report.relations import findings, with_relations
 from litrank.report.sections import sections_of
 from litrank.report.templating import render
 from litrank.web.answers import Answering, as_json, checked_format, diverted_notices
@@ -88,6 +90,13 @@ class Site:
         checked_format(command, "svg")
         sections = sections_of(self._recall(command, read_json(body)))
         return Response(image(sections, "svg", titled=False), media_type="image/svg+xml")
+
+    def relations(self, command: str, body: bytes) -> Response:
+        """What a table still waits for, and the plot that is coloured by it."""
+        [section] = sections_of(self._recall(command, read_json(body)))
+        section = with_relations(section, partial(searcher_of, self._index))
+        plot = image([section], "svg", titled=False).decode()
+        return as_json({"relations": findings(section.rows), "plot": plot})
 
     def download(self, command: str, body: bytes) -> Response:
         wanted: _Download = read_json(body, _Download)

@@ -29,7 +29,7 @@ COUNTED = {
     "denies_cause": Label.NO_CAUSE,
 }
 _COUNTS = [*COUNTED, "papers_read", "same_sentence"]
-COLUMNS = ["relation", *_COUNTS, "best_sentence", "best_paper", "best_citation"]
+COLUMNS = ["relation", *_COUNTS, "best_sentence", "best_paper", "best_citation", "best_url"]
 
 _PAIRS_AT_ONCE = 20
 
@@ -92,7 +92,7 @@ def _row(papers: Sequence[Read], *, is_labelled: bool) -> dict[str, object]:
 
         paper, _, sentence = max(together, key=merit)
         row["best_sentence"] = as_line(sentence.pieces())
-        row |= {"best_paper": paper.id, "best_citation": _citation(paper)}
+        row |= {"best_paper": paper.id, "best_citation": _citation(paper), "best_url": paper.url}
     return row
 
 

@@ -36,7 +36,7 @@ function citation(paper) {
     "article",
     {},
     make("h3", {}, paper.title),
-    make("p", { className: "about" }, ...facts, paper.url ? outsideLink(paper.url, paper.id) : paper.id),
+    make("p", { className: "about" }, ...facts, paper.url ? outsideLink(paper.url, paper.id) : paper.id, " ", badge(paper.label)),
     make("p", {}, ...pieces),
   );
 }
@@ -116,6 +116,7 @@ function openedRow(data, place, server) {
       {},
       contingency(counts, [target, key, other]),
       againstChance(counts[0], value("expected_count")),
+      relationOf(data, place),
       canUntick ? matchedNames(value("matched_as"), server) : "",
       details((name) => !/^(ab|bc)_/.test(name) && !(canUntick && name === "matched_as")),
     );

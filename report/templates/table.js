@@ -6,6 +6,7 @@ const MARKED = /(?:(?<=\*\*)\*\*|\*\*(?=[\p{L}\p{N}∆]))((?:[^*]|\*(?!\*))*[\p{
 const STYLED_COLUMNS = ["target", "key_phrase", "via", "date", "title", "passage"];
 const GROUPS = { key_phrase: "All key phrases", year: "All years" };
 const byText = new Intl.Collator("en", { numeric: true }).compare;
+const markedText = (text) => text.split(MARKED).map((piece, n) => (n % 2 ? make("mark", {}, piece) : piece));
 
 function cellContent(data, column, place) {
   const text = column.texts[place];
@@ -19,8 +20,8 @@ function cellContent(data, column, place) {
   }
   if (column.name === "known") return [text === "yes" ? text : ""];
   if (column.name.endsWith("_count") && column.number && /^\d+$/.test(text)) return [number(+text)];
-  if (column.name !== "passage") return [text];
-  return text.split(MARKED).map((piece, n) => (n % 2 ? make("mark", {}, piece) : piece));
+  if (column.name === (data.command === "evidence" ? "label" : "relation")) return [relationCell(data, column, place)];
+  return column.name === "passage" ? markedText(text) : [text];
 }
 
 function cell(tag, column, ...children) {
@@ -95,6 +96,13 @@ function setUpTable(section, name, server) {
     show();
   }
 
+  function choose(select, texts) {
+    filter.after(select);
+    choices.push([select, texts]);
+    remembered(select, `${select.ariaLabel} ${name}`, show);
+    return show;
+  }
+
   for (const column of columns) {
     const heading = cell("th", column, make("button", { title: column.meaning }, column.label));
     heading.onclick = () => sort(column, heading);
@@ -102,11 +110,10 @@ function setUpTable(section, name, server) {
     if (data.counted && Object.hasOwn(GROUPS, column.name)) {
       const options = [...new Set(column.texts)].sort(byText).map((text) => make("option", { value: text }, text));
       const select = make("select", { ariaLabel: column.label }, make("option", { value: "" }, GROUPS[column.name]), ...options);
-      filter.after(select);
-      choices.push([select, column.texts]);
-      remembered(select, `${column.name} ${name}`, show);
+      choose(select, column.texts);
     }
   }
+  setUpRelations(data, server, choose);
   remembered(filter, `filter ${name}`, show);
   more.onclick = () => showMore()[0].querySelector("button, a")?.focus();
   show();

@@ -148,20 +148,29 @@ function showAnswer(form, question, answer, signal) {
   const root = new DOMParser().parseFromString(answer.html, "text/html").querySelector(".section, .browser");
   for (const notice of root.querySelectorAll(".notices li")) notice.textContent = inSiteWords(notice.textContent);
   element("answer").replaceChildren(root);
+  let plot = () => ask("plot", question);
+  let taken = question; // What is downloaded has the relations that are shown.
+  async function relations() {
+    taken = { ...question, relations: true };
+    const reading = ask("relations", question).then((response) => response.json());
+    plot = async () => new Response(new Blob([(await reading).plot], { type: "image/svg+xml" }));
+    return (await reading).relations;
+  }
   if (root.matches(".browser")) {
     shown.showTerm = setUpBrowser(root, (term) => addressOf(form, { ...question, term }));
   } else {
     setUpTable(root, "site", {
       papers: async (wanted) => (await ask("papers", { question, ...wanted })).json(),
+      relations,
       leaveOut: (name) => go(addressOf(form, { ...question, without: [...(question.without ?? []), name] })),
     });
   }
-  showPlot(root.querySelector("figure"), () => ask("plot", question)).catch(complain);
-  const download = (format) => save(() => ask("download", { question, format }), `${form.command}.${format === "table" ? "txt" : format}`);
+  showPlot(root.querySelector("figure"), plot).catch(complain);
+  const download = (format) => save(() => ask("download", { question: taken, format }), `${form.command}.${format === "table" ? "txt" : format}`);
   const formats = [...new Set(["xlsx", ...setup.formats[form.command], "provenance.json"])];
   const button = (format) => make("button", { className: "more", onclick: () => download(format).catch(complain) }, FORMAT_NAMES[format] ?? format.toUpperCase());
   element("downloads").replaceChildren(...formats.map(button));
-  element("command").textContent = answer.command;
+  element("command").textContent = taken === question ? answer.command : answer.command.replace("rank", "rank --relations");
   element("files").hidden = !Object.values(question).some((value) => value.text || value.upload);
   element("take").hidden = false;
 }
