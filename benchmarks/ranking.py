@@ -84,6 +84,17 @@ def suggest(bench):
     yield within(name, ours.wall, listed.wall, 2, f"{ours}; beside a first rank of the drugs")
 
 
+def relations(bench):
+    """What reading the papers adds to a ranking, for the 100 drugs with the smallest p."""
+    workspace = bench.large_workspace()
+    question = *_question(bench.drugs), "--all", "--sort", "p-value", "--top", 100
+    first_use(workspace, *question)
+    plain = typical(partial(litrank, *question, "-w", workspace))
+    read = typical(partial(litrank, *question, "--relations", "-w", workspace))
+    name = f"added by --relations for 100 rows, {bench.described(bench.large)}"
+    yield under(name, read.wall - plain.wall, 2, f"{read}; without it {plain.wall:.1f} s")
+
+
 def cut_offs(bench):
     return [(choice, YEAR if choice == "with" else None) for choice in bench.options.cut_off]
 

@@ -32,6 +32,7 @@ BENCHMARKS = (
     ranking.edits,
     ranking.common,
     ranking.suggest,
+    ranking.relations,
     discovering.naive,
     discovering.pairs,
     discovering.timeline,
