@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import litrank
-from litrank.base.question import Selection
+from litrank.base.question import Matching
 from litrank.indexing.search.scope import whole_index
+from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.names.passages import Mark, shared_sentences, split_marked
 
 _BIORED = {"Negative_Correlation": "T", "Positive_Correlation": "C", "Association": "TCN"}
@@ -85,10 +86,10 @@ def _of_subheadings(data, nlm_files):
         with litrank.open(f"{scratch}/workspace") as index:
             with index.opened.commits.searcher() as searcher:
                 papers = {paper.id: paper for paper in whole_index(searcher).documents()}
-            queries = {}
+            queries, lists = {}, index.opened.lists
             for name in ("mesh_chemicals.tsv.gz", "mesh_diseases.tsv.gz"):
-                path = data / "vocabularies" / name
-                terms = index.opened.lists.parsed(path, None, Selection(plurals=True), list).terms
+                content = lists.files.content(data / "vocabularies" / name)
+                terms = lists.parsed(content, None, Matching(), Vocabularies()).terms
                 queries |= {id: terms.query(at) for at, id in enumerate(terms.ids)}
     with gzip.open(data / "relations" / "subheading_labels.tsv.gz", "rt") as lines:
         for row in csv.DictReader(lines, delimiter="\t"):

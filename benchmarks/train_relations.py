@@ -96,7 +96,8 @@ def score(papers):
         ]
         true, ours = np.array(pairs).T
         both = (true & ours).sum()
-        print(f"{label}: {both} of {ours.sum()} given are right, of {true.sum()} to be found")
+        if true.any():
+            print(f"{label}: {both} of {ours.sum()} given are right, of {true.sum()} to be found")
 
 
 def train(papers, drugs):
