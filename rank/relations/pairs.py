@@ -32,6 +32,8 @@ _COUNTS = [*COUNTED, "papers_read", "same_sentence"]
 COLUMNS = ["relation", *_COUNTS, "best_sentence", "best_paper", "best_citation", "best_url"]
 
 _PAIRS_AT_ONCE = 20
+_TITLE = 200
+"""What a title gains as a best sentence, as it says what the whole paper is about."""
 
 
 class Read(NamedTuple):
@@ -86,7 +88,7 @@ def _row(papers: Sequence[Read], *, is_labelled: bool) -> dict[str, object]:
         def merit(each: tuple[Document, Finding, Sentence]) -> tuple[int, ...]:
             """The clearest for the verdict. Without a verdict, a denial, and else a title."""
             paper, finding, sentence = each
-            strength = finding.strength if relation else 0
+            strength = finding.strength + _TITLE * (sentence.field == "title") if relation else 0
             fits = finding.label in wanted
             return fits, not paper.retracted, strength, -FIELDS.index(sentence.field)
 
