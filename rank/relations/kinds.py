@@ -42,7 +42,9 @@ def kinds_of(terms: Terms) -> list[str]:
     counts = Counter(filter(None, kinds))
     for kind, count in counts.items():
         if count * _ONE_IN >= len(kinds) and count >= _MAJORITY * (counts.total() - count):
-            return [each or kind for each in kinds]
+            # A letter or two, such as the dL of mg/dL, is seldom the drug that a list means.
+            is_long = (len(name) > 2 for name in terms.names)
+            return [each or kind * long for each, long in zip(kinds, is_long, strict=True)]
     return kinds
 
 

@@ -12,20 +12,20 @@ VERDICTS = {
 }
 """The labels that each rests on."""
 
-_FEW_PAPERS = 12
+_ONE_IN = 10
 _MAJORITY = 2
 
 
 def verdict(labels: Sequence[Label]) -> str | None:
     """A claim wins with twice the other's papers, if more papers make it than deny it.
 
-    Among many papers one is easily misread, so a single paper decides only a small pair.
+    Among many papers a few are always misread, so it also needs a tenth of them.
     """
     counts = Counter(labels)
     treats, causes = (
         counts[claim] * (counts[claim] > counts[denial]) for claim, denial in CLAIMS.items()
     )
-    if max(treats, causes) < (1 if len(labels) <= _FEW_PAPERS else 2):
+    if max(treats, causes) * _ONE_IN < max(len(labels), 1):
         return None
     if treats >= _MAJORITY * causes:
         return "treats"

@@ -94,9 +94,8 @@ def test_an_endless_sentence_is_read():
         ([T, T, T, C, C], "both"),
         ([C, NO_C], None),
         ([T, C, C, NO_C, NO_C], "treats"),
-        ([T] * 2 + [M] * 28, "treats"),
-        ([T] + [M] * 11, "treats"),
-        ([T] + [M] * 12, None),
+        ([T] * 3 + [M] * 27, "treats"),
+        ([T] * 2 + [M] * 28, None),
     ],
 )
 def test_the_vote(labels, expected):

@@ -110,7 +110,7 @@ def terms(*names):
         (["a=drugs"], "liver injury", [0], None),
         (["a=drugs"], "apoptosis", [None], [0]),
         (["a=diseases"], "smoking", [None], [1]),
-        (["CAPTOPRIL", "GLYBURIDE", "INSULIN"], "hypoglycemia", [0, 0, 0], None),
+        (["CAPTOPRIL", "GLYBURIDE", "DL"], "hypoglycemia", [0, 0, None], None),
         (["neuron", "hippocampus"], "seizures", [None, None], None),
     ],
 )
