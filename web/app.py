@@ -80,6 +80,7 @@ def application(answering: Answering, lanes: Lanes, token: str) -> FastAPI:
         if name in FORMS:
             files = "large" if name == "link" else "files"
             parts = {site.table: lane, site.papers: lane, site.plot: files, site.download: files}
+            parts |= {site.relations: lane} if name == "rank" else {}
             for part, its_lane in parts.items():
                 route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(part, name))
     return app

@@ -3,6 +3,8 @@
 Each is imported when a command first uses it, as in `late.inquiry.ask`.
 """
 
+import re
+from pathlib import Path
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -27,30 +29,16 @@ if TYPE_CHECKING:
     from litrank.ranking import later_papers as later_papers
     from litrank.ranking import tables as tables
     from litrank.ranking import timeline as timeline
+    from litrank.ranking.relations import kinds as kinds
+    from litrank.ranking.relations import rows as rows
     from litrank.report import plots as plots
 
-_MODULES = {
-    "indexing.build": ("building", "snapshots"),
-    "indexing.lucene": ("jvm",),
-    "ingesting.download": ("sources",),
-    "open_index": ("inquiry", "links", "opened", "saving"),
-    "provenance": ("replay", "scores"),
-    "ranking": (
-        "checking",
-        "discovery",
-        "evidence",
-        "experiments",
-        "later_papers",
-        "tables",
-        "timeline",
-    ),
-    "report": ("plots",),
-}
-
-if not TYPE_CHECKING:
+else:
+    # The imports above are read as text, so that they stand only once.
+    _IMPORTS = re.findall(r"from (litrank\S*) import (\w+)", Path(__file__).read_text("utf-8"))
+    _MODULES = {name: f"{package}.{name}" for package, name in _IMPORTS}
 
     def __getattr__(name: str) -> ModuleType:
-        for room, modules in _MODULES.items():
-            if name in modules:
-                return import_module(f"litrank.{room}.{name}")
-        raise AttributeError(name)
+        if name not in _MODULES:
+            raise AttributeError(name)
+        return import_module(_MODULES[name])
