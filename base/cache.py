@@ -6,6 +6,7 @@ value that is stale, damaged, evicted or could not be written is computed again.
 """
 
 import hashlib
+import mmap
 import os
 import shutil
 import threading
@@ -18,6 +19,7 @@ from pathlib import Path
 from litrank.base.checksums import crc_of
 from litrank.base.errors import DataError
 from litrank.base.files import locked, write_atomically
+from litrank.base.version import VERSION
 from litrank.base.workers import machine_memory
 from litrank.base.workspace import Workspace
 
@@ -30,6 +32,8 @@ _ENTRY_BYTES = 1000
 """What an entry is taken to cost beyond its value, so that tiny ones are evicted too."""
 _SHARE_KEPT = 0.9
 """Evicting a little more than is needed spares most writes a walk through the folders."""
+_WORTH_MAPPING = 5_000_000
+"""A mapped file stays open, so only a few may be."""
 _LEDGER = "size"
 """The lock of all writers, and no less than the bytes that the entries take."""
 _SECONDS_TO_WAIT = 2
@@ -62,7 +66,7 @@ class Cache:
         path = self._workspace.cache / name
         if (value := self._memory.get(name)) is None:
             try:
-                stored = memoryview(path.read_bytes())
+                stored = _contents(path)
             except OSError:
                 return None
             if stored[-4:] != crc_of(self._seal + name, value := stored[:-4]):
@@ -164,6 +168,14 @@ def _turn(lock: Path) -> Iterator[None]:
         yield
 
 
+def _contents(path: Path) -> memoryview:
+    """Every question opens the vocabularies, and copying them would take a tenth of a `count`."""
+    with path.open("rb") as stream:
+        if os.fstat(stream.fileno()).st_size < _WORTH_MAPPING or path.parent.name != LISTS:
+            return memoryview(stream.read())
+        return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+
+
 def _files(folders: Iterable[Path]) -> Iterator[tuple[int, int, Path]]:
     """The time and size of each file."""
     for path in (path for folder in folders for path in folder.rglob("*.*")):
@@ -176,7 +188,7 @@ def _files(folders: Iterable[Path]) -> Iterator[tuple[int, int, Path]]:
 def _checksum_of(folders: tuple[Path, ...]) -> str:
     files = (path for folder in folders for path in sorted(folder.rglob("*.[pt][yx]*")))
     sources = (path.read_bytes() for path in files if path.suffix != ".pyc")
-    return crc_of("", b"".join(sources)).hex()
+    return crc_of(VERSION, b"".join(sources)).hex()
 
 
 def drop_other_segments(workspace: Workspace, segments: Iterable[str]) -> None:

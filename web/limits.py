@@ -46,7 +46,7 @@ LIMITS: dict[Cost, Limit] = {
     "rows": Limit(75_000, 500_000, "rows", "narrow it with `top=`"),
     "cells": Limit(
         2_000_000,
-        10_000_000,
+        7_500_000,
         "cells in a table (a fifth as many for Excel)",
         "leave out some columns or rows",
     ),

@@ -4,8 +4,8 @@ Each is imported when a command first uses it, as in `late.inquiry.ask`.
 """
 
 import re
-from pathlib import Path
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
