@@ -87,9 +87,8 @@ def scores(records, found):
 def curated_hits(data, folder, workspace, genes):
     curated = pd.read_csv(data / "names" / "disease_genes.tsv", sep="\t")
     (folder / "diseases.txt").write_text("\n".join(curated["disease"].unique()))
-    hits = table(
-        "rank", "--key-phrases", folder / "diseases.txt", "--targets", genes, "-w", workspace
-    )
+    options = ["--targets", genes, "--test", "fisher", "-w", workspace]
+    hits = table("rank", "--key-phrases", folder / "diseases.txt", *options)
     known = hits.merge(curated, left_on=["key_phrase", "target"], right_on=["disease", "gene"])
     return f"{len(hits)} significant, {len(known)} curated ({len(known) / len(hits):.1%})"
 
