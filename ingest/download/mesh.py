@@ -39,7 +39,7 @@ _BODY_PROTEINS = (
 )
 _RARE_DISEASE = "3"  # A class of the supplement.
 
-_DRUGS = data_file("drugs")
+_DISEASE_DATA, _DRUGS = data_file("diseases"), data_file("drugs")
 _STEMS = tuple(_DRUGS["stems"])
 _PLAIN_WORD = re.compile(rf"(?!.*(?:{'|'.join(_DRUGS['not_in_names'])}))[a-z]{{6,}}")
 _ACTIONS = etree.XPath("PharmacologicalActionList//DescriptorUI/text()", smart_strings=False)
@@ -61,7 +61,7 @@ class _Verdicts:
         return id in self._keys or name.lower() in self._keys
 
 
-_NO_DISEASES = _Verdicts(data_file("diseases")["left_out"])
+_NO_DISEASES = _Verdicts(_DISEASE_DATA["left_out"])
 _NO_DRUGS, _MORE_DRUGS = _Verdicts(_DRUGS["left_out"]), _Verdicts(_DRUGS["kept"])
 
 
@@ -81,7 +81,8 @@ def diseases(descriptors: Path, supplement: Path) -> list[Heading]:
         if record.get("SCRClass") == _RARE_DISEASE
         and any(id.lstrip("*") in parents for id in _MAPPED_TO(record))  # * marks the main ones.
     ]
-    return [heading for heading in found if (heading.id, heading.name) not in _NO_DISEASES]
+    kept = (heading for heading in found if (heading.id, heading.name) not in _NO_DISEASES)
+    return [_with_more_names(heading, _DISEASE_DATA["more_names"]) for heading in kept]
 
 
 def drugs(descriptors: Path, supplement: Path, salts: Collection[str]) -> list[Heading]:
@@ -115,7 +116,11 @@ def drugs(descriptors: Path, supplement: Path, salts: Collection[str]) -> list[H
 def _corrected(drug: Heading) -> Heading:
     wrong = _DRUGS["wrong_names"]
     drug = replace(drug, aliases=tuple(name for name in drug.aliases if name not in wrong))
-    return joined(drug, Heading(drug.id, drug.name, _DRUGS["more_names"].get(drug.name, ())))
+    return _with_more_names(drug, _DRUGS["more_names"])
+
+
+def _with_more_names(heading: Heading, names: dict[str, list[str]]) -> Heading:
+    return joined(heading, Heading(heading.id, heading.name, tuple(names.get(heading.name, ()))))
 
 
 def _has_drug_name(record: Element) -> bool:
