@@ -6,7 +6,7 @@ It knows only the words and lists that the sentences of test_names.py need.
 import re
 
 WORDS = {"was", "rest", "clock", "anti", "induced", "null", "impact", "hairless", "the", "loss"}
-TRUSTED, DOUBTFUL = {"tnf", "hgf"}, {"cad", "hr", "copd", "ca2"}
+TRUSTED, DOUBTFUL = {"tnf", "hgf"}, {"cad", "hr", "mb", "copd", "ca2"}
 CUES_AFTER, CUES_BEFORE = {"gene", "mutations", "null", "represses"}, {"expression of", "lacking"}
 PROTEIN_WORDS = {"factor", "receptor", "protein"}
 GREEK = {"α": "alpha", "β": "beta"}

@@ -33,7 +33,7 @@ DISEASES = record_set(
         "Alzheimer Disease|Alzheimer Dementia;"
         "NRW:Early Onset Alzheimer Disease|Presenile Alzheimer Dementia",
     ),
-    record("D004827", "Epilepsy|Seizure Disorder;NRW:Aura"),
+    record("D004827", "Epilepsy|Seizure Disorder;NRW:Prodrome"),
     record("D001172", "Arthritis, Rheumatoid"),
     record("D001145", "Arrhythmia|Cardiac Event"),
 )
@@ -50,7 +50,7 @@ TITLES = {
     "Alzheimer's disease and epilepsy": 4,
     "Early-onset Alzheimer disease": 2,
     "Presenile Alzheimer dementia": 1,
-    "An aura came": 3,
+    "A prodrome came": 3,
     "Rheumatoid arthritis and quetiapine": 6,
     "Seroquel in rheumatoid arthritis": 1,
     "Metformin was given, and all criteria were met": 7,
@@ -71,7 +71,7 @@ COUNTS = {
     "cardiac event": 1,  # It fits two entries.
     "alzheimers disease": 7,
     "early onset Alzheimer disease": 3,
-    "aura": 3,
+    "prodrome": 3,
     "Epilepsy": 7,
     "Arthritis, Rheumatoid": 7,
     "SEROQUEL": 7,
@@ -86,7 +86,7 @@ COUNTS = {
     "ALL": 4,
     "CAD": 2,
     "HER2+": 0,
-    "heart attack|aura": 10,
+    "heart attack|prodrome": 10,
 }
 GENE_COUNTS = {"met": 1, "was": 0, "CAD": 0, "her2": 5, "ERBB2": 5, "PDCD1": 1, "Egfr": 2}
 
@@ -202,7 +202,7 @@ def test_without_is_for_the_targets(index):
 
 def test_literal_and_the_users_own_tables(index, run, workspace, tmp_path):
     assert index.count("heart attack", literal=True) == 2
-    (tmp_path / "a.txt").write_text("heart attack|aura\n")
+    (tmp_path / "a.txt").write_text("heart attack|prodrome\n")
     (tmp_path / "b.txt").write_text("smokers|epilepsy\nheart attack|metformin\n")
     both = ["--synonyms", "a.txt", "--synonyms", "b.txt", "-w", workspace]
     assert [run("count", name, *both).out for name in ("heart attack", "smokers")] == ["5\n", "9\n"]

@@ -84,3 +84,24 @@ def test_no_ordinary_word_counts_as_a_name(index, tmp_path):
         "Migraine with Aura",
         "Pain",
     }
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    {
+        "Sprains and Strains": "strains",
+        "Dissociative Disorders": "dissociation",
+        "Severe Acute Respiratory Syndrome": "severe acute respiratory syndrome coronavirus 2",
+        "Sincalide": "CCK-8",
+        "AGTR2": "at 2 h",
+        "DPEP1": "beta-lactamase",
+    }.items(),
+)
+def test_misleading_words_seldom_count_for_their_entry(index, entry, words):
+    words = f'"{words}"'
+    assert index.count(entry, within=words) < index.count(words) / 10
+
+
+@pytest.mark.parametrize("name", ["TG", "AR", "HSP70", "cirrhosis", "insulin sensitivity"])
+def test_a_doubtful_name_is_matched_as_typed(index, name):
+    assert index.count(name) >= index.count(f'"{name}"')
