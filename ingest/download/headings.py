@@ -18,6 +18,7 @@ class Heading(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     narrower: tuple[tuple[str, ...], ...] = ()
     trade_names: tuple[str, ...] = ()
     other_ids: tuple[str, ...] = ()
+    kind_of: tuple[str, ...] = ()
 
 
 class _File(msgspec.Struct):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from lxml import etree
@@ -67,22 +68,36 @@ _NO_DRUGS, _MORE_DRUGS = _Verdicts(_DRUGS["left_out"]), _Verdicts(_DRUGS["kept"]
 
 def diseases(descriptors: Path, supplement: Path) -> list[Heading]:
     """The descriptors of diseases, and the supplement's rare diseases that are filed under one."""
-    found, parents = [], set()
+    found: list[tuple[Heading, list[str]]] = []
+    places_by_id: dict[str, list[str]] = {}
     for record in _records(descriptors):
         places = places_of(record)
         if conditions := [place for place in places if place.startswith(_DISEASES)]:
-            parents.add(id_and_name(record)[0])
+            places_by_id[id_and_name(record)[0]] = conditions
             is_general = all(place.startswith(_NOT_DISEASES) for place in conditions)
             if not is_general and not any(place.startswith(_EXPERIMENTS) for place in places):
-                found.append(heading_of(record))
-    found += [
-        heading_of(record)
-        for record in _records(supplement)
-        if record.get("SCRClass") == _RARE_DISEASE
-        and any(id.lstrip("*") in parents for id in _MAPPED_TO(record))  # * marks the main ones.
+                found.append((heading_of(record), conditions))
+    for record in _records(supplement):
+        if record.get("SCRClass") == _RARE_DISEASE:
+            parents = (id.lstrip("*") for id in _MAPPED_TO(record))  # * marks the main ones.
+            if places := [place for id in parents for place in places_by_id.get(id, ())]:
+                found.append((heading_of(record), places))
+    ids = {place: id for id, places in places_by_id.items() for place in places}
+    return [
+        replace(
+            _with_more_names(heading, _DISEASE_DATA["more_names"]),
+            kind_of=tuple(
+                sorted({ids.get(each, "") for each in _above(places)} - {"", heading.id})
+            ),
+        )
+        for heading, places in found
+        if (heading.id, heading.name) not in _NO_DISEASES
     ]
-    kept = (heading for heading in found if (heading.id, heading.name) not in _NO_DISEASES)
-    return [_with_more_names(heading, _DISEASE_DATA["more_names"]) for heading in kept]
+
+
+def _above(places: list[str]) -> Iterator[str]:
+    """These places in the tree, and all that they lie under."""
+    return (each for place in places for each in accumulate(place.split("."), "{}.{}".format))
 
 
 def drugs(descriptors: Path, supplement: Path, salts: Collection[str]) -> list[Heading]:

@@ -30,6 +30,8 @@ class Entry(NamedTuple):
     """The aliases of each MeSH concept that is not the heading's own, its preferred term first."""
     trade_names: tuple[str, ...] = ()
     """The aliases that MeSH marks as a brand or a laboratory's code."""
+    kind_of: tuple[str, ...] = ()
+    """For a disease, the ids of all that stand above it in MeSH's tree."""
 
 
 @dataclass(frozen=True)

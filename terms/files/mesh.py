@@ -26,4 +26,5 @@ def _entry(heading: Heading) -> Entry:
         other_ids=heading.other_ids,
         narrower=heading.narrower,
         trade_names=heading.trade_names,
+        kind_of=heading.kind_of,
     )

@@ -7,6 +7,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from litrank.terms.files.entries import Entry
 from litrank.terms.names.namer import LEAST_FAMILY
 from litrank.terms.names.nesting import nested
 from litrank.terms.names.queries import ENOUGH, WEAK, Form, Name, Phrase, Symbol, Thing
@@ -41,11 +42,12 @@ def with_telling_definitions(things: Sequence[Thing]) -> list[Thing]:
 
 
 def with_longest_names_winning(
-    things: Sequence[Thing], genes: bool, others: Sequence[str] = ()
+    things: Sequence[Thing], entries: Sequence[Entry], genes: bool, others: Sequence[str]
 ) -> list[Thing]:
     """Keep `insulin` from matching inside a longer name, such as `insulin receptor`.
 
-    That is the name of another entry, or one of the `others`.
+    That is the name of another entry, or one of the `others`. A name of one of its own kinds does
+    not stop it: rheumatoid arthritis is arthritis, though heat stroke is no stroke.
     """
     texts, numbers, is_enough = list(others), [-1] * len(others), [False] * len(others)
     for number, thing in enumerate(things):
@@ -58,8 +60,9 @@ def with_longest_names_winning(
     owners = dict(compress(zip(texts, numbers, strict=True), is_enough))
     longer: dict[str, dict[str, int]] = {}
     for place, part in nested(texts, owners):
-        if owners[part] != numbers[place]:
-            longer.setdefault(part, {})[texts[place]] = numbers[place]
+        owner, number = owners[part], numbers[place]
+        if owner != number and not (number >= 0 and entries[owner].id in entries[number].kind_of):
+            longer.setdefault(part, {})[texts[place]] = number
     result = list(things)
     for number in {owners[text] for text in longer}:
         thing = things[number]

@@ -73,14 +73,15 @@ def parse_list(
         raise DataError(f"{names.name}: no term of the list can be searched ({problems[0][1]})")
 
     groups = list(things.values())
+    entries = [group[0][1] for group in groups]
     terms = [_one_term([term for _, _, term in group]) for group in groups]
     if (is_vocabulary or use == "synonyms") and not matching.literal:
-        terms = vocabulary.compared(terms, rules, vocabularies.genes)
+        terms = vocabulary.compared(entries, terms, rules, vocabularies.genes)
     parsed = ParsedList(
         paged(terms), len(names.entries), names.checksum, is_genes, genes, problems, kind
     )
     if is_vocabulary or use == "synonyms":
-        index, concepts = vocabulary.indexed([group[0][1] for group in groups], terms)
+        index, concepts = vocabulary.indexed(entries, terms)
         parsed = replace(parsed, index=index, concepts=paged(concepts))
         if kind == "genes":
             parsed = replace(parsed, protein_names="\n".join(vocabulary.protein_names(terms)))

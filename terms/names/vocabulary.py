@@ -38,7 +38,9 @@ def with_all_aliases(entry: Entry, is_gene: bool) -> Entry:
     return entry
 
 
-def compared(terms: list[Term], rules: Rules, genes: ParsedList | None) -> list[Term]:
+def compared(
+    entries: Sequence[Entry], terms: list[Term], rules: Rules, genes: ParsedList | None
+) -> list[Term]:
     """After the rules that compare all entries' names, which an expression turns off."""
     things = [term.query for term in terms if isinstance(term.query, Thing)]
     if len(things) < len(terms):
@@ -46,7 +48,7 @@ def compared(terms: list[Term], rules: Rules, genes: ParsedList | None) -> list[
     things = overlaps.with_telling_definitions(things)
     if rules.vocabulary:
         proteins = genes.protein_names.splitlines() if genes and not rules.genes else []
-        things = overlaps.with_longest_names_winning(things, rules.genes, proteins)
+        things = overlaps.with_longest_names_winning(things, entries, rules.genes, proteins)
     return [term._replace(query=thing) for term, thing in zip(terms, things, strict=True)]
 
 

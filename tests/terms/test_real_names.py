@@ -49,7 +49,8 @@ def test_pasted_names_find_their_papers_whatever_stands_beside_them(index):
     assert counts(index, ["ALL", "AML", "CML", "CLL"])["ALL"] == 146
     assert counts(index, ["ALL", "lymphoma"])["ALL"] == 146
     found = counts(index, ["met", "was", "TP53", "ERBB2", "HER2"])
-    assert (found["met"], found["was"]) == (pytest.approx(83, rel=0.1), pytest.approx(1, abs=1))
+    assert found["met"] == index.count("MET") == pytest.approx(83, rel=0.1)
+    assert found["was"] == index.count("WAS") < 40  # With WASP and the protein's full name.
     assert found["ERBB2|HER2"] == index.count("ERBB2")
     table = index.rank(None, ["riluzole"], key_phrases=["ALS", "HER2", "CAD"], all=True)
     assert table["key_phrase_count"][0] == 355
@@ -105,3 +106,8 @@ def test_misleading_words_seldom_count_for_their_entry(index, entry, words):
 @pytest.mark.parametrize("name", ["TG", "AR", "HSP70", "cirrhosis", "insulin sensitivity"])
 def test_a_doubtful_name_is_matched_as_typed(index, name):
     assert index.count(name) >= index.count(f'"{name}"')
+
+
+def test_a_disease_counts_inside_the_names_of_its_kinds(index):
+    assert index.count('"rheumatoid arthritis" NOT arthritis') == 0
+    assert index.count('"heat stroke" NOT stroke') > 0
