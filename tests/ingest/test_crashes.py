@@ -191,7 +191,7 @@ def test_a_read_only_workspace_under_an_odd_path(build, program, tmp_path):
         "$2" count nanog -w "$1"; "$2" evidence nanog --top 1 -w "$1" | wc -l"""
     result = in_namespace("--mount", script, workspace, *program)
     assert result.stdout.split() == [str(counts(build / "old")["nanog"][1]), "2"]
-    assert result.stderr == ""
+    assert [line for line in result.stderr.splitlines() if "no vocabularies" not in line] == []
 
 
 def test_no_network_is_needed(build, program, tmp_path):
@@ -202,7 +202,8 @@ def test_no_network_is_needed(build, program, tmp_path):
         tuple(map(int, result.stdout.splitlines()[1].split()[2:6]))
         == counts(build / "new")["nanog"]
     )
-    assert len(result.stderr.splitlines()) == 2  # The summary, and no noise from Java.
+    # The summary and the note on vocabularies, and no noise from Java.
+    assert len(result.stderr.splitlines()) == 3
 
 
 def test_a_cluster_that_loses_a_worker(build, tmp_path):

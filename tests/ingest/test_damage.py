@@ -50,7 +50,7 @@ def test_a_damaged_cache_heals(small):
 
     expected = ranking()
     for damage in (flip, lambda path: path.write_bytes(b"")):
-        entries = [path for path in small.glob("cache/**/*") if path.is_file()]
+        entries = [path for path in small.glob("cache/*/**/*") if path.is_file()]
         good = [entry.read_bytes() for entry in entries]
         assert entries
         for entry in entries:

@@ -32,7 +32,8 @@ def mirror():
     topics += ["insulin hypoglycemia", "apoptosis", "IL-13 in asthma"]
     with Mirror() as mirror:
         for number, part in enumerate(["baseline", "baseline", "updatefiles"], 1):
-            records = (article(number * 1000 + n, topics[n % 6]) for n in range(120))
+            year = 2015 if part == "updatefiles" else 2001  # A back-test needs later papers.
+            records = (article(number * 1000 + n, topics[n % 6], year) for n in range(120))
             mirror.add_pubmed(
                 f"pubmed26n{number:04}.xml.gz", gzip.compress(article_set(*records)), part
             )
