@@ -140,8 +140,8 @@ def _back_test(record: Provenance) -> Iterator[str]:
     yield (
         f"For each of {_list(record, 'key_phrases')}, the candidates were the targets in "
         f"{FEWEST_DOCUMENTS} documents or more. They were listed by their own count (popularity), "
-        "by the discover score and, if they shared a document with the key phrase, by the joint count "
-        "and by each order of a ranking, with significant targets first."
+        "by the discover score and, if they shared a document with the key phrase, by the joint "
+        "count and by each order of a ranking, with significant targets first."
     )
     yield from _prediction(record, "the key phrase")
     yield (
