@@ -7,6 +7,7 @@ values then matter in each stratum, and few frequencies in their convolution. Un
 gives the logarithm of the tail, with p right to about six digits.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -71,6 +72,22 @@ def stratified_log_p(joint: Positions, margins: Margins) -> Floats:
     if (chosen := tested & (strata > 1)).any():
         log_p[chosen] = _either_tail(count[chosen], margins.of(chosen))
     return log_p
+
+
+def least_log_p(joint: Positions, margins: Margins) -> Floats:
+    """A quick lower bound on `stratified_log_p`, which shows most pairs to be far from passing.
+
+    A hypergeometric count is a sum of independent trials, so by the Berry-Esseen theorem its tail
+    differs from the normal one by at most 0.56 divided by its deviation.
+    """
+    rows, columns, total = margins.rows, margins.columns, margins.total
+    spread = rows * columns * (total - rows) * (total - columns) / np.maximum(total - 1, 1)
+    deviation = np.sqrt(np.maximum(margins.sum(spread / total**2), 1e-12))
+    distances = (joint - 1 - margins.expected) / deviation / math.sqrt(2)
+    normal = np.array(list(map(math.erfc, distances.tolist()))) / 2
+    with np.errstate(divide="ignore"):
+        least: Floats = np.log(np.maximum(normal - 0.56 / deviation, 0))
+    return least
 
 
 def _either_tail(count: Floats, margins: Margins) -> Floats:

@@ -9,7 +9,7 @@ import pandas as pd
 from litrank.base.question import Question
 from litrank.indexing.sets import Mask, Positions
 from litrank.ranking.counting import Tables
-from litrank.ranking.exact_tail import stratified_log_p
+from litrank.ranking.exact_tail import least_log_p, stratified_log_p
 from litrank.ranking.statistics import FalseDiscoveries, Floats, fisher_log_p, to_log10
 
 LOG_COLUMNS = {"p_value": "log10_p", "adjusted_p": "log10_adjusted_p"}
@@ -42,11 +42,11 @@ def tested(
         tables.joint_count, tables.target_count, tables.key_phrase_count, tables.total_count
     )
     tests = Tests(log_p, log_p.copy(), np.zeros(len(log_p)))
-    may_be_shown = tests.passes(question.p_value) | question.all
-    _adjust(tests, tables, may_be_shown, question)
+    is_exact = np.full(len(log_p), question.test == "fisher")
+    log_threshold = np.inf if question.all else math.log(question.p_value)
+    _adjust(tests, tables, is_exact, log_threshold)
     if discoveries:
-        may_lower_a_rate = log_p < discoveries.bound(tests.log_larger_p)
-        _adjust(tests, tables, may_lower_a_rate & ~may_be_shown, question)
+        _adjust(tests, tables, is_exact, discoveries.bound(tests.log_larger_p))
         discoveries.add(tests.log_larger_p)
     return tests
 
@@ -61,10 +61,16 @@ def _is_below(log10_p: Floats, p_value: float) -> Mask:
     return log10_p < math.log(p_value) / math.log(10)
 
 
-def _adjust(tests: Tests, tables: Tables, chosen: Mask, question: Question) -> None:
-    places = np.flatnonzero(chosen & (tables.target_count > 0))
-    if question.test == "adjusted" and len(places):
-        for some, margins in tables.by_stratum().margins(tables.key[places], tables.item[places]):
-            at = places[some]
-            tests.expected_count[at] = margins.expected
-            tests.log_adjusted_p[at] = stratified_log_p(tables.joint_count[at], margins)
+def _adjust(tests: Tests, tables: Tables, is_exact: Mask, log_bound: float) -> None:
+    """Make every larger p exact that is below a bound. The others may be left too small."""
+    places = np.flatnonzero(
+        ~is_exact & (tests.log_larger_p < log_bound) & (tables.target_count > 0)
+    )
+    if not len(places):
+        return
+    for some, margins in tables.by_stratum().margins(tables.key[places], tables.item[places]):
+        at, joint = places[some], tables.joint_count[places[some]]
+        log_p = least_log_p(joint, margins)
+        is_exact[at] = matters = log_p < log_bound
+        log_p[matters] = stratified_log_p(joint[matters], margins.of(matters))
+        tests.expected_count[at], tests.log_adjusted_p[at] = margins.expected, log_p

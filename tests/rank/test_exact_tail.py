@@ -5,15 +5,15 @@ import pytest
 from oracle import convolved_log_tail
 from scipy import stats
 
-from litrank.ranking.exact_tail import Margins, stratified_log_p
+from litrank.ranking.exact_tail import Margins, least_log_p, stratified_log_p
 
 
-def log_p(cases):
+def log_p(cases, tail=stratified_log_p):
     """Each case is a joint count, and a (target, key phrase, total) for each stratum."""
     pair = np.repeat(np.arange(len(cases)), [len(strata) for _, strata in cases])
     margins = np.array([each for _, strata in cases for each in strata], float).T
     joint = np.array([joint for joint, _ in cases])
-    return stratified_log_p(joint, Margins(pair, *margins, len(cases)))
+    return tail(joint, Margins(pair, *margins, len(cases)))
 
 
 def random_case(rng, strata, largest, most_counted):
@@ -45,6 +45,14 @@ def test_several_strata_give_the_tail_of_a_plain_convolution(strata, largest, mo
     found = log_p(cases)
     assert found == pytest.approx([convolved_log_tail(*case) for case in cases], abs=1e-5)
     assert list(found) == [log_p([case])[0] for case in cases]
+
+
+def test_the_quick_bound_is_never_above_the_tail():
+    rng = np.random.default_rng(3)
+    cases = [random_case(rng, strata, 10**4, 300) for strata in [1, 2, 5, 40] * 150]
+    least, exact = log_p(cases, least_log_p), log_p(cases)
+    assert (least <= exact).all()
+    assert np.count_nonzero(least > exact - 0.5) > 50
 
 
 def test_a_p_too_small_for_a_float_equals_whole_number_arithmetic():
