@@ -111,7 +111,7 @@ def copied(workspace, folder):
 def report(index, lists):
     rows = []
     for (name, targets), word in product(lists.items(), WORDS):
-        via = None if isinstance(targets, str) else GENES
+        via = None if isinstance(targets, str) else targets
         found = {
             "documents": index.count(word),
             "Fisher alone": len(index.rank(word, targets, test="fisher")),
