@@ -29,10 +29,12 @@ SHORTENED = {
 @pytest.fixture(scope="module")
 def mirror():
     topics = ["NANOG in the embryonic stem cell", "GATA4 cardiomyocyte", "HNF4A hepatocyte"]
-    topics += ["insulin hypoglycemia", "apoptosis", "IL-13 in asthma"]
+    topics += ["insulin hypoglycemia", "apoptosis in schizophrenia", "IL-13 in asthma"]
     with Mirror() as mirror:
         for number, part in enumerate(["baseline", "baseline", "updatefiles"], 1):
-            year = 2015 if part == "updatefiles" else 2001  # A back-test needs later papers.
+            year = 2001
+            if part == "updatefiles":  # A back-test needs later papers with a new tie.
+                year, topics[4] = 2015, "GATA4 and apoptosis in schizophrenia"
             records = (article(number * 1000 + n, topics[n % 6], year) for n in range(120))
             mirror.add_pubmed(
                 f"pubmed26n{number:04}.xml.gz", gzip.compress(article_set(*records)), part

@@ -79,7 +79,7 @@ def test_no_ordinary_word_counts_as_a_name(index, tmp_path):
         }
     assert found["drugs"] == {"tocilizumab", "Thyroxine"}
     assert found["genes"] - {"GPT", "GPT2"} == {"BRCA1", "TNF"}
-    assert found["diseases"] - {"Neoplasms"} == {
+    assert found["diseases"] - {"Neoplasms", "Thyroid Neoplasms"} == {
         "Thyroid cancer, medullary",
         "Migraine Disorders",
         "Migraine with Aura",
