@@ -32,7 +32,7 @@ _COUNTS = [*COUNTED, "papers_read", "same_sentence"]
 COLUMNS = ["relation", *_COUNTS, "best_sentence", "best_paper", "best_citation", "best_url"]
 
 _PAIRS_AT_ONCE = 20
-_TITLE = 200
+_TITLE = 50
 """What a title gains as a best sentence, as it says what the whole paper is about."""
 
 
