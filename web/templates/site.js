@@ -170,7 +170,7 @@ function showAnswer(form, question, answer, signal) {
   const formats = [...new Set(["xlsx", ...setup.formats[form.command], "provenance.json"])];
   const button = (format) => make("button", { className: "more", onclick: () => download(format).catch(complain) }, FORMAT_NAMES[format] ?? format.toUpperCase());
   element("downloads").replaceChildren(...formats.map(button));
-  element("command").textContent = taken === question ? answer.command : answer.command.replace("rank", "rank --relations");
+  element("command").textContent = taken === question ? answer.command : answer.command.replace("litrank rank", "litrank rank --relations");
   element("files").hidden = !Object.values(question).some((value) => value.text || value.upload);
   element("take").hidden = false;
 }
