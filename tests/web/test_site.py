@@ -89,7 +89,7 @@ def test_a_ranking_by_mouse(site, run, workspace):
     box = site.locator("article").first.bounding_box()
     assert 0 <= box["x"] < box["x"] + box["width"] <= site.viewport_size["width"]
 
-    joint = site.locator(".row:has-text('trastuzumab') td").nth(2)
+    joint = site.locator(".row:has-text('trastuzumab') td.number").nth(1)
     site.get_by_label("herceptin (14)").click()
     expect(joint).to_have_text("11")
     words = shlex.split(site.locator("#command").text_content())
@@ -177,7 +177,7 @@ def test_papers_and_the_ontology(site):
 def test_with_no_list_terms_are_suggested(site):
     site.goto("/#rank?key_phrase=breast+cancer")
     site.click("td.target button")
-    joint = site.locator(".row td").nth(2).inner_text()
+    joint = site.locator(".row td.number").nth(1).inner_text()
     expect(site.locator(".papers .about").first).to_contain_text(joint)
     expect(site.locator("article").first).to_contain_text("breast cancer")
 
