@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from litrank.base.budget import require
 from litrank.base.errors import notice
 from litrank.indexing.search.scope import Scope
 from litrank.ranking.best_papers import Joint, documents_of_each
@@ -18,6 +19,7 @@ def add_relations(
     ranking: pd.DataFrame, scope: Scope, targets: Terms, keys: Terms
 ) -> dict[str, Any]:
     """Add the columns of `relations=True`, and return what the provenance says of them."""
+    require("papers", int(ranking["joint_count"].clip(upper=SAMPLE).sum()))
     items, of_keys = (positions(ranking, level).tolist() for level in ("item", "key"))
     pairs = list(zip(items, of_keys, strict=True))
     drugs = drug_positions(targets, keys, pairs, assumes=True)

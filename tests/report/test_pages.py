@@ -22,16 +22,6 @@ def workspace(indexed):
     return indexed(records, pmids=True)
 
 
-@pytest.fixture
-def show(page, tmp_path):
-    def open_page(table):
-        litrank.save(table, tmp_path / "page.html")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    return open_page
-
-
 def targets(page):
     return page.locator("td.target button").all_text_contents()
 

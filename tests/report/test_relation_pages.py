@@ -16,16 +16,6 @@ def workspace(indexed):
     return with_vocabularies(indexed(records()))
 
 
-@pytest.fixture
-def show(page, tmp_path):
-    def open_page(table):
-        litrank.save(table, tmp_path / "page.html")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    return open_page
-
-
 def check_relations(page):
     expect(page.locator(".row .badge")).to_have_count(3, timeout=30_000)
     page.get_by_label("relation", exact=True).select_option("causes")

@@ -112,6 +112,12 @@ IN_A_PROCESS = {"text": "\n".join(terms(3000, "a long name|another {}"))}
         ("rows", 20, "link", {"ontology": "tiny", "top": 30}),
         ("cells", 500, "check", {"terms": {"text": WIDE}}),
         ("cells", 500, "check", {"terms": ["w" * 1999 + end for end in "abcdefghij"]}),
+        (
+            "papers",
+            40,
+            "rank",
+            {"key_phrase": "w1", "targets": "many", "all": True, "relations": True},
+        ),
         ("papers", 500, "link", {"ontology": "tiny"}),
     ],
 )

@@ -147,7 +147,7 @@ def test_an_upload_goes_on_to_a_timeline_and_a_discovery(site, tmp_path):
     site.get_by_label("year", exact=True).select_option("2003")
     expect_targets(site, "trastuzumab")
     site.click("td.target")
-    expect(site.locator(".papers .about").first).to_contain_text("5 of 11 papers")
+    expect(site.locator(".papers .about").first).to_contain_text("5 of 25 papers")
 
     site.click("#tab-discover")
     site.get_by_label("Through (B)", exact=True).select_option("drugs")
