@@ -116,7 +116,7 @@ IN_A_PROCESS = {"text": "\n".join(terms(3000, "a long name|another {}"))}
             "papers",
             40,
             "rank",
-            {"key_phrase": "w1", "targets": "many", "all": True, "relations": True},
+            {"key_phrase": "(w1 OR w2) NOT zz", "targets": "many", "relations": True},
         ),
         ("papers", 500, "link", {"ontology": "tiny"}),
     ],
