@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from litrank.terms.names.parsed import ParsedList
 
-_LEAST_SCORE = 85
+_LETTERS_A_SLIP = 8
 _MOST = 3
 _LAST_WORD = re.compile(r"(?m)(?:'s)? (?:disease|syndrome|disorder)$")
 """People leave it out."""
@@ -18,7 +19,8 @@ def near_names(names: Sequence[str], vocabularies: Iterable[ParsedList]) -> list
     known, small = text.split("\n"), _LAST_WORD.sub("", text.lower()).split("\n")
     near = []
     for name in (_LAST_WORD.sub("", name.lower()) for name in names):
-        found = process.extract(name, small, scorer=fuzz.ratio, score_cutoff=_LEAST_SCORE)
+        slips = 1 + len(name) // _LETTERS_A_SLIP  # Two letters that are swapped are one slip.
+        found = process.extract(name, small, scorer=OSA.distance, score_cutoff=slips)
         near.append(
             list({each: known[at] for each, _, at in reversed(found)}.values())[::-1][:_MOST]
         )

@@ -186,6 +186,7 @@ def test_a_name_that_fits_several_entries_gets_choices(run, workspace):
     assert "D009203 (Myocardial Infarction), D001145 (Arrhythmia)" in said
     assert "790 (CAD)" in run("count", "CAD", "-w", workspace).err
     assert "'Alzheimer Disease'" in run("count", "alzhiemer", "-w", workspace).err
+    assert "'GATA4'" in run("count", "GAAT4", "-w", workspace).err
 
 
 def test_matched_as_has_the_words_in_their_order(index):
