@@ -1,7 +1,10 @@
 """What a vocabulary needs beyond a list: its entries compared, and its names indexed."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
 
+from litrank.terms.data import lines_of
 from litrank.terms.files.entries import Entry, other_names
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names import overlaps
@@ -21,6 +24,7 @@ from litrank.terms.names.queries import Name, Phrase, Thing
 from litrank.terms.names.reading import synonyms_in
 from litrank.terms.names.rules import Rules
 from litrank.terms.text.definitions import has_protein_word
+from litrank.terms.text.tokens import tokenize
 from litrank.terms.text.words import plurals_of
 
 _LONGEST_PROTEIN_NAME = 4
@@ -35,7 +39,17 @@ def with_all_aliases(entry: Entry, is_gene: bool) -> Entry:
     if is_gene and (more := known.well_known_names(entry)):
         # They come first, so that `matched_as` shows them as papers write them.
         entry = entry._replace(aliases=other_names(entry.name, (*more, *entry.aliases)))
+    if is_gene and (products := _products().get(entry.name.upper())):
+        entry = entry._replace(narrower=products)
     return entry
+
+
+@cache
+def _products() -> dict[str, tuple[tuple[str, ...], ...]]:
+    found: dict[str, tuple[tuple[str, ...], ...]] = defaultdict(tuple)
+    for gene, _, products in (line.partition(": ") for line in lines_of("gene_products")):
+        found[gene] += tuple(tuple(each.split(", ")) for each in products.split("; "))
+    return found
 
 
 def compared(
@@ -48,7 +62,10 @@ def compared(
     things = overlaps.with_telling_definitions(things)
     if rules.vocabulary:
         proteins = genes.protein_names.splitlines() if genes and not rules.genes else []
-        things = overlaps.with_longest_names_winning(things, entries, rules.genes, proteins)
+        others = proteins + _with_plurals(
+            map(tokenize, ",".join(lines_of("longer_names")).split(","))
+        )
+        things = overlaps.with_longest_names_winning(things, entries, rules.genes, others)
     return [term._replace(query=thing) for term, thing in zip(terms, things, strict=True)]
 
 
@@ -60,9 +77,14 @@ def protein_names(genes: Sequence[Term]) -> list[str]:
             ends = range(1, min(len(words), _LONGEST_PROTEIN_NAME))
             if end := next((at for at in ends if has_protein_word(words[at].encode())), 0):
                 names.add(tuple(words[: end + 1]))
-    return sorted(
-        {" ".join([*start, each]) for *start, last in names for each in (last, *plurals_of(last))}
+    return _with_plurals(names)
+
+
+def _with_plurals(phrases: Iterable[Sequence[str]]) -> list[str]:
+    texts = (
+        " ".join([*start, each]) for *start, last in phrases for each in (last, *plurals_of(last))
     )
+    return sorted(set(texts))
 
 
 def indexed(entries: Sequence[Entry], terms: Sequence[Term]) -> tuple[NameIndex, list[Term]]:

@@ -22,6 +22,7 @@ GENES = GENE_INFO + "".join(
         gene(4233, "MET", "MET proto-oncogene", "HGFR"),
         gene(790, "CAD", "carbamoyl-phosphate synthetase 2", "CDG1Z"),
         gene(2875, "GPT", "alanine aminotransferase 1", "ALT1|SHARED9"),
+        gene(2641, "GCG", "glucagon", "GLP1"),
         gene(5133, "PDCD1", "programmed cell death 1", "PD-1|SHARED9"),
     ]
 )
@@ -61,6 +62,8 @@ TITLES = {
     "Coronary artery disease (CAD)": 2,
     "Alanine aminotransferase rose": 3,
     "Alanine was given": 1,
+    "GLP-1 rose": 2,
+    "The GCG gene": 1,
 }
 COUNTS = {
     "heart attack": 7,
@@ -86,6 +89,8 @@ COUNTS = {
     "ALL": 4,
     "CAD": 2,
     "HER2+": 0,
+    "GLP-1": 2,
+    "2641": 3,
     "heart attack|prodrome": 10,
 }
 GENE_COUNTS = {"met": 1, "was": 0, "CAD": 0, "her2": 5, "ERBB2": 5, "PDCD1": 1, "Egfr": 2}
