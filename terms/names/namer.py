@@ -116,7 +116,8 @@ class Namer:
         name = self.rules.judge(label, role, key, long_names)
         entries = self._misleading.get(self._stem(key))
         if entries and ("" in entries or self.keys[entry.name] in entries):
-            return needing_backing(name)
+            # "glutathione S-transferase (GST)" defines a family, though it fits GSTK1's name.
+            return needing_backing(name, even_if_defined=self.rules.genes and role != "own")
         if label in entry.trade_names and not self.rules.literal and is_ordinary_brand(label):
             return needing_backing(name)
         return name

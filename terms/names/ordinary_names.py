@@ -17,11 +17,12 @@ _BRANDS = {
 }
 
 
-def needing_backing(name: Name) -> Name:
+def needing_backing(name: Name, *, even_if_defined: bool = False) -> Name:
     """The name, with no form but a definition that is enough alone."""
+    spared = None if even_if_defined else DEFINED
     forms = tuple(
         form
-        if form.weight <= WEAK or (type(form) is Symbol and form.uses == DEFINED)
+        if form.weight <= WEAK or (type(form) is Symbol and form.uses == spared)
         else replace(form, weight=WEAK)
         for form in name.forms
     )

@@ -7,6 +7,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from litrank.terms.data import words_of
 from litrank.terms.files.entries import Entry
 from litrank.terms.names.namer import LEAST_FAMILY
 from litrank.terms.names.nesting import nested
@@ -14,6 +15,7 @@ from litrank.terms.names.queries import ENOUGH, WEAK, Form, Name, Phrase, Symbol
 from litrank.terms.text.symbols import DEFINED
 
 _MOST_LONGER_NAMES = 100
+_GENERAL_DISEASES = words_of("general_diseases")
 _MEMBER_ENDING = re.compile(r"(?: (?:\w{1,3}|\w*[0-9]\w*|alpha|beta|gamma|type|subunit|member))*")
 
 
@@ -61,7 +63,7 @@ def with_longest_names_winning(
     longer: dict[str, dict[str, int]] = {}
     for place, part in nested(texts, owners):
         owner, number = owners[part], numbers[place]
-        if owner != number and not (number >= 0 and entries[owner].id in entries[number].kind_of):
+        if owner != number and not (number >= 0 and _is_kind(entries[number], entries[owner])):
             longer.setdefault(part, {})[texts[place]] = number
     result = list(things)
     for number in {owners[text] for text in longer}:
@@ -69,6 +71,10 @@ def with_longest_names_winning(
         names = (_outside(name, longer, genes and name.rule == "alias") for name in thing.names)
         result[number] = Thing(tuple(names), thing.own)
     return result
+
+
+def _is_kind(entry: Entry, of: Entry) -> bool:
+    return of.id in entry.kind_of or (bool(entry.kind_of) and of.name.lower() in _GENERAL_DISEASES)
 
 
 def _outside(name: Name, longer: dict[str, dict[str, int]], is_alias: bool) -> Name:

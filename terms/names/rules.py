@@ -46,6 +46,7 @@ _LONGEST_SYMBOL_WORD = 5
 _ABBREVIATION = re.compile("[A-Z]{2,5}")
 _CODE = re.compile(r"(p\.)?(?=.*[0-9])[A-Za-z][A-Za-z0-9]{1,8}|[A-Z]{2,4}-?(?:[abgd][0-9]?|[kK]B)")
 """Such as IL6, p.V600E or NF-kB, which papers hyphenate, join, or write with a Greek letter."""
+_CANCER = re.compile("cancer$")
 _MAY_BE_MICRORNA = re.compile("(?:...-)?(?:mir|let|micro.?rna)", re.IGNORECASE)
 
 
@@ -122,6 +123,8 @@ class Rules:
             texts = wordings(name, is_own=role == "own", prose=True)
             if role == "own" and not self.vocabulary:  # A vocabulary knows which drug is meant.
                 texts += [drug for text in texts for drug in salt_wordings(text)]
+            if self.vocabulary:  # MeSH has cervical cancer, and lacks cervical carcinoma.
+                texts += [_CANCER.sub("carcinoma", text) for text in texts if " cancer" in text]
             forms = phrases(texts, weight, self._plurals)
         if weight == ENOUGH and (code := _CODE.fullmatch(name)):
             forms += (Symbol(key.removeprefix("p" if code[1] else ""), ANY_USE),)

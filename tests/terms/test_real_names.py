@@ -111,3 +111,16 @@ def test_a_doubtful_name_is_matched_as_typed(index, name):
 def test_a_disease_counts_inside_the_names_of_its_kinds(index):
     assert index.count('"rheumatoid arthritis" NOT arthritis') == 0
     assert index.count('"heat stroke" NOT stroke') > 0
+    assert index.count('"myocardial ischemia" NOT ischemia') == 0
+
+
+def test_an_organs_cancer_finds_its_carcinoma(index):
+    assert index.count('"cervical carcinoma" NOT cervical cancer') == 0
+    assert index.count('"cervical carcinoma" NOT "cervical cancer"') > 0
+
+
+@pytest.mark.parametrize(
+    "gene, words", [("GSTK1", "GST"), ("ALPP", "ALP"), ("HSP90B2P", "HSP"), ("WAS", "N-WASP")]
+)
+def test_a_relatives_abbreviation_seldom_counts_for_a_gene(index, gene, words):
+    assert index.count(gene, within=f'"{words}"') < index.count(f'"{words}"') / 4
