@@ -70,7 +70,7 @@ def kinds(post, own):
         "rows": (lambda n: rank(terms(20_000), key_phrases=terms(n), all=True), 15, 500),
         "cells of a list": (lambda n: uploaded(table(100_000, n), all=True), 42, 59),
         "cells of Excel": (lambda n: rank(terms(n), "?format=xlsx", all=True), 68_000, 200_000),
-        "check": (lambda n: ask("check", terms=terms(n, named)), 40_000, 40_001),
+        "check": (lambda n: ask("check", terms=terms(n, named)), 10_000, 10_001),
         "timeline": (lambda n: ask("timeline", key_phrase="a", targets=terms(n)), 200_000, 200_001),
         "evidence": (lambda n: ask("evidence", target="patients", top=n), 10_000, 10_001),
         "link": (lambda word: ask("link", query=word, ontology="go"), "cells", "patients"),

@@ -18,6 +18,8 @@ from litrank.terms.names.rules import REASONS
 from litrank.terms.text.symbols import DEFINED
 
 _MOST_SUGGESTED = 500
+_CELLS_A_NAME = 60
+"""Searching for a name by itself takes as much memory as so many cells."""
 
 
 class Finding(NamedTuple):
@@ -57,6 +59,7 @@ def check_table(
 
 def _findings(scope: Scope, terms: Terms, key: Query | None) -> Iterator[Finding]:
     require("rows", terms.label_starts[-1])
+    require("cells", terms.label_starts[-1] * _CELLS_A_NAME)
     names = [
         (at, name)
         for at in range(len(terms))

@@ -66,7 +66,7 @@ class _Note(logging.Formatter):
 
 def main() -> None:
     # Most objects here last until the exit, and looking among them for garbage takes 0.1 s.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     # OpenBLAS's idle threads would spin on the core that Java needs to start.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
