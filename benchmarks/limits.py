@@ -3,7 +3,7 @@
     python benchmarks/limits.py WORKSPACE [KIND...]
 
 The workspace needs the vocabularies `genes` and `go`, and its cache is filled. The server is told
-that the machine has 2 GB, and the resident size of its processes is added up every 100 ms. The exit
+that the machine has 2 GB, and the memory of its processes is added up every 100 ms. The exit
 code is 1 if that passes 2 GB, the cache passes its size, or a status is not the expected one.
 """
 
@@ -85,7 +85,8 @@ def resident(process):
     total = 0
     for each in (process, *process.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
-            total += each.memory_info().rss
+            memory = each.memory_info()
+            total += memory.rss - memory.shared  # Under a cap, the pages of mapped files give way.
     return total
 
 

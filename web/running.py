@@ -1,6 +1,7 @@
 """Listening on an address, until the process is told to stop."""
 
 import ctypes
+import gc
 import os
 import re
 import secrets
@@ -66,6 +67,7 @@ def listening(index: Opened, host: str, port: int) -> Iterator[Listening]:
 def _free_memory(index: Opened) -> None:
     """The next large list is parsed in another process, which cannot use what this one keeps."""
     index.lists.clear()
+    gc.collect()
     with suppress(AttributeError):  # Only glibc has this, and needs it.
         ctypes.CDLL(None).malloc_trim(0)
 

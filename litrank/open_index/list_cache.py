@@ -31,7 +31,7 @@ from litrank.terms.names.parsing import Use, parse_list
 
 Meanwhile = Callable[[], object]
 
-_MOST_IN_MEMORY, _MOST_ENTRIES = 10, 25_000
+_MOST_IN_MEMORY = 10
 
 
 class ListCache:
@@ -86,11 +86,8 @@ class ListCache:
             parse = partial(_parse, content, column, matching, known, use, kind)
             make = partial(computed, parse, content.is_large, meanwhile, content.is_vocabulary)
             parsed = msgspec.msgpack.decode(self._cache.kept(LISTS, inputs, make), type=ParsedList)
-        loaded = [*self._loaded.copy().items(), (inputs, parsed)][-_MOST_IN_MEMORY:]
-        # A large list of the user's takes much memory, and is quick to read from the cache again.
-        self._loaded = {
-            key: each for key, each in loaded if each.index or each.entries <= _MOST_ENTRIES
-        }
+        recent = list(self._loaded.copy().items())[1 - _MOST_IN_MEMORY :]
+        self._loaded = dict([*recent, (inputs, parsed)])
         return parsed
 
 
