@@ -43,7 +43,7 @@ LIMITS: dict[Cost, Limit] = {
         "pairs of a target and a key phrase, B term or year",
         "ask in several parts",
     ),
-    "rows": Limit(75_000, 300_000, "rows", "narrow it with `top=`"),
+    "rows": Limit(75_000, 500_000, "rows", "narrow it with `top=`"),
     "cells": Limit(
         2_000_000,
         6_000_000,

@@ -80,7 +80,7 @@ def test_an_upload_is_judged_by_its_content(client, monkeypatch, name):
     [
         ({"targets": terms(200_001)}, "200,000 terms"),
         ({"targets": terms(100_000, "a|b|c|d|e|f|g|h|i|w{}")}, "400,000 names"),
-        ({"targets": terms(1_001), "key_phrases": terms(500, "k{}"), "all": True}, "300,000 rows"),
+        ({"targets": terms(1_001), "key_phrases": terms(500, "k{}"), "all": True}, "500,000 rows"),
         ({"targets": terms(4_500), "key_phrases": terms(4_500, "k{}")}, "20,000,000 pairs"),
         ({"targets": GENES, "synonyms": ["many"] * 6}, "5 lists"),
     ],
