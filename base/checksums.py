@@ -35,3 +35,7 @@ def agrees_with_sidecar(path: Path, digest: str | None) -> bool:
 def crc_of(name: str, data: bytes | memoryview) -> bytes:
     """Four bytes that change with the data, and with the name that it is kept under."""
     return crc32(data, crc32(name.encode())).to_bytes(4)
+
+
+def digest(data: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest())

@@ -13,13 +13,12 @@ from litrank.base.errors import DataError, UsageError
 from litrank.base.options import declared, read_group
 from litrank.base.question import Question
 from litrank.base.tables import naming, read_text
-from litrank.ingesting.download.addresses import LIST_SHA256
+from litrank.ingesting.download.addresses import LIST_SHA256, VOCABULARIES
 
 # The paper's order, with each experiment's file in the package `litrank.configs`.
 PACKAGED = ("embryonic-stem-cell", "cardiomyocyte", "hepatocyte", "hypoglycemia")
 
 _BACK_TEST = "diseases"
-_VOCABULARIES = ("genes", "diseases", "drugs")
 _RENAMED = {"since": "from"}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 
@@ -173,7 +172,7 @@ def _find(key: str, name: str, folders: tuple[Path, Path]) -> Path | str:
     for folder in folders:
         if (path := folder / Path(name.strip()).expanduser()).is_file():
             return path
-    if name in _VOCABULARIES:
+    if name in VOCABULARIES:
         return name
     remedy = "run `litrank download lists`" if name in LIST_SHA256 else "put it there"
     raise DataError(

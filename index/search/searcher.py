@@ -11,6 +11,7 @@ import numpy as np
 
 from litrank.base.budget import require
 from litrank.base.cache import Cache
+from litrank.base.checksums import digest
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.progress import in_steps, stop_if_unwanted
 from litrank.base.workers import machine_memory
@@ -24,7 +25,7 @@ from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets
 from litrank.indexing.search.weighing import POSTINGS_AT_ONCE, Found, Mentions, combine
 from litrank.indexing.sets import DocumentSets, Positions, run_starts, spans
 from litrank.ingesting.corpus.document import Document
-from litrank.terms.names.parsed import Terms, digest
+from litrank.terms.names.parsed import Terms
 from litrank.terms.names.queries import Query, Thing, things
 
 NAMES_AT_ONCE = machine_memory() // 40_000

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base.cache import SEGMENTS, Cache
+from litrank.base.checksums import digest
 from litrank.indexing.search.weighing import Found, Mentions
 from litrank.indexing.sets import DocumentSets, Positions
-from litrank.terms.names.parsed import digest
 
 Keys = NDArray[np.uint64]
 

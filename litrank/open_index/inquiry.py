@@ -19,9 +19,10 @@ from litrank.base.version import VERSION
 from litrank.indexing.lucene.jvm import start_early
 from litrank.indexing.search.scope import Scope, filtered, whole_index
 from litrank.indexing.search.searcher import Searcher
+from litrank.ingesting.download.addresses import VOCABULARIES
 from litrank.open_index import advice
 from litrank.open_index.list_cache import read_content
-from litrank.open_index.list_files import DOWNLOADS, Content
+from litrank.open_index.list_files import Content
 from litrank.open_index.opened import Opened
 from litrank.provenance.recipes import Recipe, recipe_of
 from litrank.report.results import result
@@ -168,7 +169,7 @@ class Inquiry:
         lists, plain = self.index.lists, Matching(literal=self.selection.literal)
         parsed = [
             lists.parsed(lists.files.content(path), None, plain, self.known, meanwhile=self._start)
-            for path in filter(None, map(lists.files.vocabulary, DOWNLOADS))
+            for path in filter(None, map(lists.files.vocabulary, VOCABULARIES))
         ]
         if not parsed:
             return None

@@ -20,7 +20,8 @@ from litrank.base.progress import awaited
 from litrank.base.question import Matching, Selection
 from litrank.base.stored_list import StoredList
 from litrank.base.workers import start_workers
-from litrank.open_index.list_files import DOWNLOADS, Content, ListFiles
+from litrank.ingesting.download.addresses import VOCABULARIES
+from litrank.open_index.list_files import Content, ListFiles
 from litrank.provenance.recipes import packed, unpacked
 from litrank.terms.files.aliases import read_synonyms
 from litrank.terms.files.entries import TermList
@@ -51,7 +52,7 @@ class ListCache:
         downloaded: dict[str | None, ParsedList] = {}
         # These are the same whatever is said about a question's own lists.
         plain = replace(selection.matching, symbols=None, plurals=False)
-        for path in () if plain.literal else filter(None, map(self.files.vocabulary, DOWNLOADS)):
+        for path in () if plain.literal else filter(None, map(self.files.vocabulary, VOCABULARIES)):
             content, earlier = self.files.content(path), Vocabularies((), (*downloaded.values(),))
             # A list or a table of the user's may have that name, and is no vocabulary.
             with suppress(UsageError):
@@ -157,5 +158,5 @@ def _parse(
                 f"{content.file} is as litrank 0.2.0 chose it; `litrank download {kind or 'NAME'}` "
                 "gives one with more entries and fewer false names"
             )
-        parsed = parse_list(names, matching, known, use, kind if kind in DOWNLOADS else "")
+        parsed = parse_list(names, matching, known, use, kind if kind in VOCABULARIES else "")
     return msgspec.msgpack.encode(replace(parsed, notices=notices, stored=stored))

@@ -15,8 +15,7 @@ from litrank.base.files import MAX_RECORD_BYTES
 from litrank.base.options import TermSource
 from litrank.base.stored_list import StoredList
 from litrank.base.tables import naming, open_bytes
-
-DOWNLOADS = ("genes", "diseases", "drugs")
+from litrank.ingesting.download.addresses import VOCABULARIES
 
 _BACKUPS = (".bak", ".old", ".orig", ".swp", ".tmp", "~")
 _MOST_BYTES = 2_000_000_000
@@ -109,7 +108,7 @@ class ListFiles:
             return Content(source)
         path = Path(source).expanduser()
         if isinstance(source, str) and source != "-" and (path.is_dir() or not path.exists()):
-            if source in DOWNLOADS and not self.vocabulary(source):
+            if source in VOCABULARIES and not self.vocabulary(source):
                 raise DataError(
                     f"{source}: neither a file nor a vocabulary in {self._folder}; "
                     f"get it with `litrank download {source}`, or copy it there"

@@ -1,6 +1,5 @@
 """Which entries of a vocabulary a name may stand for, and by what right."""
 
-import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import NamedTuple, Self
 import msgspec
 import numpy as np
 
+from litrank.base.checksums import digest
 from litrank.terms.names.queries import ENOUGH, Name, Phrase, Symbol
 from litrank.terms.text.spellings import standards, uninverted
 from litrank.terms.text.symbols import PLAIN, symbol_key
@@ -98,4 +98,4 @@ def is_symbol(name: Name) -> bool:
 
 
 def _hash(key: str) -> int:
-    return int.from_bytes(hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest())
+    return digest(key.encode(errors="replace"))

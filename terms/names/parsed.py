@@ -1,6 +1,5 @@
 """Terms that are ready to be counted, in a form that is quick to keep and to load."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -12,6 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from litrank.base.checksums import digest
 from litrank.base.errors import UsageError, abridged
 from litrank.base.stored_list import StoredList
 from litrank.terms.names.name_index import Hit, NameIndex, exact_key, id_key
@@ -221,7 +221,3 @@ def paged(terms: Sequence[Term]) -> list[msgspec.Raw]:
 
 def _names_in(id: str | None, name: str, written: str, read_as: str | None) -> Iterable[str]:
     return filter(None, (id, name, written, read_as, *name.split("|")))
-
-
-def digest(data: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest())
