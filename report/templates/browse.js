@@ -19,8 +19,14 @@ function makeTabStop(list, wanted) {
   return link;
 }
 
-// Brings `browse.html` to life, and returns the function that shows a term by its id.
-function setUpBrowser(root, addressOf) {
+// Brings `browse.html` to life. `address` is the one hook to the page around it, which keeps the
+// reader's place, { term, find }: the open term's id and the search text, each a string or absent.
+//   address.read()                 gives the place that the address holds now;
+//   address.write(place, isStep)   puts it there, as a new entry of the history if `isStep`;
+//   address.href(place)            gives the address of a place, for a link.
+// Returns the function to call when the address has changed, as by Back. Call it once at the start,
+// with `root` in the page. How far the papers were read is kept in `history.state.browsing`.
+function setUpBrowser(root, address) {
   const byId = (id) => root.querySelector("#" + id);
   const data = JSON.parse(byId("data").textContent);
   const stems = new Map(data.stems);
@@ -38,7 +44,7 @@ function setUpBrowser(root, addressOf) {
     for (const child of term.children) child.parents.push(term);
   }
 
-  const termLink = (term) => make("a", { href: addressOf(term.id) }, term.name);
+  const termLink = (term) => make("a", { href: address.href({ term: term.id }), term }, term.name);
 
   function termRow(term, ...before) {
     const count = make("span", { className: "count" }, number(term.count));
@@ -118,21 +124,27 @@ function setUpBrowser(root, addressOf) {
       return element;
     };
     const abstract = paper.abstract.map((text) => block("p", text));
-    return make("article", {}, block("h4", paper.title), about, ...abstract);
+    return make("article", { tabIndex: -1 }, block("h4", paper.title), about, ...abstract);
   }
 
-  function paperList(title, count, entries) {
+  function paperList(title, count, entries, wanted = PAPERS_AT_ONCE) {
     if (!count) return "";
     const listed = entries.length < count ? `; the best ${number(entries.length)} are listed` : "";
     const more = make("button", { className: "more" });
     const section = make("section", {}, make("h3", {}, `${title} (${number(count)}${listed})`), more);
     let shown = 0;
-    more.onclick = () => {
-      more.before(...entries.slice(shown, (shown += PAPERS_AT_ONCE)).map(article));
+    function add(size) {
+      const added = entries.slice(shown, (shown += size)).map(article);
+      more.before(...added);
       more.textContent = `Show more (${number(entries.length - shown)} left)`;
       if (shown >= entries.length) more.remove();
+      return added;
+    }
+    more.onclick = () => {
+      add(PAPERS_AT_ONCE)[0].focus();
+      remember();
     };
-    more.onclick();
+    add(wanted);
     return section;
   }
 
@@ -148,14 +160,60 @@ function setUpBrowser(root, addressOf) {
     return [...best.values()].sort((a, b) => b[1][1] - a[1][1]).slice(0, top.count - top.own);
   }
 
-  function show(id, goThere) {
+  const papers = () => [...byId("term").querySelectorAll("section")].map((list) => list.querySelectorAll("article"));
+  const scrolled = () => [byId("reading"), byId("found"), byId("tree"), document.scrollingElement];
+
+  function remember() {
+    if (!root.checkVisibility()) return;
+    const browsing = {
+      term: chosen?.id,
+      shown: papers().map((list) => list.length),
+      tops: scrolled().map((each) => each.scrollTop),
+      focus: [...root.querySelectorAll("article")].indexOf(document.activeElement.closest("article")),
+    };
+    history.replaceState({ ...history.state, browsing }, "");
+  }
+
+  function write(term, isStep) {
+    const find = byId("search").value;
+    address.write({ ...(term && { term }), ...(find && { find }) }, isStep);
+  }
+
+  function followLink(event) {
+    const term = event.target.closest("a")?.term;
+    if (!term || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    remember();
+    write(term.id, term.id !== address.read().term);
+    show(term.id);
+    goToTerm();
+    remember();
+  }
+
+  function follow() {
+    const { term, find } = address.read();
+    const last = history.state?.browsing;
+    if (byId("search").value !== (find ?? "")) {
+      byId("search").value = find ?? "";
+      search();
+    }
+    const isKept = last && last.term === (term || data.terms[data.informative[0]]?.id);
+    show(term, isKept ? last.shown : []);
+    if (!isKept) return term && goToTerm();
+    root.querySelectorAll("article")[last.focus]?.focus({ preventScroll: true });
+    scrolled().forEach((each, n) => (each.scrollTop = last.tops[n]));
+  }
+
+  function show(id, shown = []) {
     chosen = id ? terms.get(id) : data.terms[data.informative[0]];
     for (const row of root.querySelectorAll(".row")) row.classList.toggle("chosen", row.term === chosen);
-    if (chosen) describe(chosen);
+    if (chosen) describe(chosen, shown);
     else if (id) byId("term").replaceChildren(heading(id), make("p", {}, "No paper here is linked to a term with this id."));
     for (const list of lists) makeTabStop(list, list.querySelector(".chosen a"));
     byId("reading").scrollTop = 0;
-    if (!goThere) return;
+  }
+
+  function goToTerm() {
     const title = byId("term").querySelector("h2");
     title?.focus({ preventScroll: true });
     // On a phone the papers lie below the lists, and the page itself scrolls.
@@ -164,7 +222,7 @@ function setUpBrowser(root, addressOf) {
 
   const heading = (text) => make("h2", { tabIndex: -1 }, text);
 
-  function describe(term) {
+  function describe(term, shown) {
     reveal(term);
     const parents = term.parents.flatMap((each, n) => [n ? ", " : " · under ", termLink(each)]);
     const own = term.links.map((link) => [term, link]);
@@ -180,8 +238,8 @@ function setUpBrowser(root, addressOf) {
         " and ",
         make("mark", { className: "related" }, "other words that add most to the score"),
       ),
-      paperList("Papers linked to this term", term.own, own),
-      paperList("Further papers from the terms below", term.count - term.own, linksBelow(term)),
+      paperList("Papers linked to this term", term.own, own, shown[0]),
+      paperList("Further papers from the terms below", term.count - term.own, linksBelow(term), shown.at(-1)),
     );
   }
 
@@ -221,10 +279,18 @@ function setUpBrowser(root, addressOf) {
     byId("tree").append(treeItem(top));
   }
   for (const list of lists) list.onkeydown = moveByKey;
-  remembered(byId("search"), "search", search);
+  root.onclick = followLink;
+  // The page itself scrolls on a phone, and the panes elsewhere.
+  document.onscrollend = remember;
+  root.addEventListener("scrollend", remember, true);
+  byId("search").oninput = () => {
+    search();
+    write(address.read().term, false);
+    remember();
+  };
   byId("search").onkeydown = (event) => {
     if (event.key === "Enter") byId("found").querySelector("a")?.click();
   };
   search();
-  return show;
+  return follow;
 }

@@ -112,7 +112,7 @@ def test_search_knows_synonyms_and_an_unknown_id_says_so(page, browse):
     page.fill("#search", "ferric-ION")
     assert page.locator("#found a").all_inner_texts() == ["iron uptake"]
     assert "no such term" in page.inner_text(".notices")
-    page.goto(page.url + "#GO:404%")
+    page.goto(page.url.partition("#")[0] + "#GO:404%")
     page.wait_for_selector("#term h2:text-is('GO:404%')")
     assert "No paper here" in page.inner_text("#term")
 
@@ -127,3 +127,35 @@ def test_the_lists_are_one_tab_stop_each_and_a_term_opens_at_its_heading(page, b
     page.keyboard.press("Enter")
     heading = page.wait_for_selector(f"#term h2:text-is('{name}'):focus")
     assert -1 <= heading.bounding_box()["y"] < 50
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_back_and_reload_keep_the_place(page, browse, width):
+    def place():
+        top = page.locator("article").nth(25).bounding_box()["y"]
+        return page.inner_text("#term h2"), page.input_value("#search"), shown_ids(page), round(top)
+
+    page.set_viewport_size({"width": width, "height": 700})
+    browse(top=40)
+    choose(page, "odds")
+    page.click("#term .more")
+    link = page.locator("article").nth(25).get_by_role("link").last
+    link.focus()
+    before, name = place(), link.inner_text()
+    assert len(before[2]) == 40
+    page.keyboard.press("Enter")
+    page.wait_for_selector(f"#term h2:text-is('{name}'):focus")
+    page.fill("#search", "another search")
+    page.go_back()
+    page.wait_for_selector("article:nth-of-type(26):focus")
+    assert place() == before
+    page.reload()
+    assert place() == before
+
+
+def test_more_moves_the_focus_to_the_first_new_paper(page, browse):
+    browse(top=50)
+    choose(page, "axon guidance")
+    for first in (21, 41):  # The second time, the button goes.
+        page.press("#term .more", "Enter")
+        assert page.locator(f"article:nth-of-type({first}):focus").count() == 1

@@ -106,7 +106,7 @@ async function follow(takeFocus = false) {
   const parameters = new URLSearchParams(query);
   const question = questionIn(form, parameters);
   const address = addressOf(form, question);
-  if (address === shown.address && shown.showTerm) return shown.showTerm(parameters.get("term"), true);
+  if (address === shown.address && shown.showTerm) return shown.showTerm();
   asking.abort();
   const { signal } = (asking = new AbortController());
   const isAsked = Object.keys(question).length > 0;
@@ -121,7 +121,7 @@ async function follow(takeFocus = false) {
   try {
     const answer = await (await post(`site/${form.command}/table`, question, signal)).json();
     showAnswer(form, question, answer, signal);
-    shown.showTerm?.(parameters.get("term"), false);
+    shown.showTerm?.();
     if (takeFocus) goToAnswer();
   } catch (error) {
     if (signal.aborted) return;
@@ -157,7 +157,11 @@ function showAnswer(form, question, answer, signal) {
     return (await reading).relations;
   }
   if (root.matches(".browser")) {
-    shown.showTerm = setUpBrowser(root, (term) => addressOf(form, { ...question, term }));
+    shown.showTerm = setUpBrowser(root, {
+      href: (place) => addressOf(form, { ...question, ...place }),
+      read: () => Object.fromEntries(new URLSearchParams(location.hash.split("?")[1])),
+      write: (place, isStep) => history[isStep ? "pushState" : "replaceState"](null, "", addressOf(form, { ...question, ...place })),
+    });
   } else {
     setUpTable(root, "site", {
       papers: async (wanted) => (await ask("papers", { question, ...wanted })).json(),
