@@ -16,6 +16,7 @@ Cost = Literal[
     "bytes",
     "terms",
     "names",
+    "synonyms",
     "new names",
     "processes",
     "matches",

@@ -18,6 +18,7 @@ ColumnOption = Annotated[
     str | int | None,
     Option("If the list is a table, its column of names: a heading or a number.", "NAME", read=str),
 ]
+LIST_HELP = "a file, a vocabulary such as genes, or - for standard input"
 TERM_HELP = "A phrase, synonyms as a|b, or an expression such as a AND (b OR c)."
 
 _call: ContextVar[tuple[dict[str, Declared], dict[str, Any]]] = ContextVar("call")

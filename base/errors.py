@@ -11,6 +11,7 @@ from contextvars import ContextVar
 
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 _quiet = ContextVar("quiet", default=False)
+_diverted: ContextVar[list[str] | None] = ContextVar("notices of a request", default=None)
 
 
 def notice(message: str) -> None:
@@ -33,6 +34,23 @@ def collecting_notices(*, quiet: bool = False) -> Iterator[list[str]]:
     finally:
         _collected.reset(collected)
         _quiet.reset(was_quiet)
+
+
+@contextmanager
+def diverted_notices() -> Iterator[list[str]]:
+    """A request's notices are for its client, and stay out of the server's log."""
+    logging.getLogger("litrank").addFilter(_divert)
+    token = _diverted.set(notices := list[str]())
+    try:
+        yield notices
+    finally:
+        _diverted.reset(token)
+
+
+def _divert(record: logging.LogRecord) -> bool:
+    if (notices := _diverted.get()) is not None:
+        notices.append(record.getMessage())
+    return notices is None
 
 
 def abridged(names: Iterable[str], most: int = 5, *, quoted: bool = False) -> str:

@@ -1,12 +1,7 @@
 """Asking the open index, and its results as responses."""
 
-import logging
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -15,8 +10,10 @@ from starlette.responses import Response
 
 from litrank.api.open_index import QUESTIONS
 from litrank.api.querying import evidence
+from litrank.api.requests import without_paths
 from litrank.base.budget import require
 from litrank.base.declaring import options_of
+from litrank.base.errors import diverted_notices
 from litrank.open_index.opened import Opened
 from litrank.open_index.saving import as_bytes
 from litrank.report.exact import json_rows
@@ -39,11 +36,9 @@ MEDIA_TYPES = {
 }
 WITHOUT_TABLE = ("info", "count")
 
-_PACKAGE = Path(__file__).parents[1]
 _CELL_CHARACTERS = 40
 _CELLS_A_SHEET_CELL = 5
 """A workbook takes so many times the memory of other formats while it is written."""
-_notices: ContextVar[list[str] | None] = ContextVar("notices of a request", default=None)
 
 
 @dataclass(frozen=True)
@@ -91,11 +86,7 @@ class Answering:
         return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
 
     def without_paths(self, message: str) -> str:
-        """The server's folders mean nothing to a client."""
-        root = self.index.workspace.root
-        folders = "|".join(re.escape(str(each)) for each in (self.uploads.folder, root, _PACKAGE))
-        message = re.sub(rf"(?:{folders})/(?:[\w.-]+/)*", "", message.replace(f"{root}: ", ""))
-        return message.replace(str(root), root.name)
+        return without_paths(message, self.index.workspace.root, self.uploads.folder)
 
 
 def _size_in_cells(table: pd.DataFrame) -> int:
@@ -118,23 +109,6 @@ def checked_format(command: str, format: str) -> Format:
     raise Refusal(
         400, f"{command} has no such format; choose from {', '.join(formats_of(command))}"
     )
-
-
-@contextmanager
-def diverted_notices() -> Iterator[list[str]]:
-    """A request's notices are for its client, and stay out of the server's log."""
-    logging.getLogger("litrank").addFilter(_divert)
-    token = _notices.set(notices := list[str]())
-    try:
-        yield notices
-    finally:
-        _notices.reset(token)
-
-
-def _divert(record: logging.LogRecord) -> bool:
-    if (notices := _notices.get()) is not None:
-        notices.append(record.getMessage())
-    return notices is None
 
 
 def _bounded_evidence(index: Opened, **arguments: Any) -> pd.DataFrame:

@@ -9,12 +9,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from litrank.api.open_index import QUESTIONS
+from litrank.api.requests import ontologies
 from litrank.base.declaring import summary_of
 from litrank.base.errors import LitrankError, UsageError
 from litrank.base.version import VERSION
 from litrank.report.formats import formats_of
 from litrank.web.answers import MEDIA_TYPES, WITHOUT_TABLE, Answering, as_json
-from litrank.web.arguments import ontologies, read_json, schema_of
+from litrank.web.arguments import read_json, schema_of
 from litrank.web.forms import FORMS
 from litrank.web.guard import Guard
 from litrank.web.lanes import Lanes

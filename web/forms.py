@@ -2,10 +2,10 @@
 
 from typing import Any, Literal, get_args, get_origin
 
+from litrank.api.requests import is_required, kind_of, offered
 from litrank.base.fields import FIELDS, KINDS
 from litrank.base.flags import flag_of
 from litrank.base.options import Declared, parts_of
-from litrank.web.arguments import is_required, kind_of, offered
 
 _YEARS = {"since": "From", "until": "Until"}
 FORMS = {

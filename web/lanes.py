@@ -11,10 +11,11 @@ from typing import Any, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
+from litrank.api.limits import MOST, SMALL
 from litrank.base.budget import OverBudget, budget
 from litrank.base.progress import watching
 from litrank.base.workers import machine_memory
-from litrank.web.limits import MOST, SMALL, Refusal, refuse_past_limit
+from litrank.web.limits import Refusal, refuse_past_limit
 
 Answer = TypeVar("Answer")
 

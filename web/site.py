@@ -13,7 +13,9 @@ import pandas as pd
 from starlette.responses import HTMLResponse, Response
 
 from litrank.api.open_index import QUESTIONS
+from litrank.api.requests import ontologies
 from litrank.base.declaring import options_of
+from litrank.base.errors import diverted_notices
 from litrank.base.flags import flag_of
 from litrank.base.question import Order
 from litrank.base.version import VERSION
@@ -27,8 +29,8 @@ from litrank.report.plots import image
 from litrank.report.relations import findings, with_relations
 from litrank.report.sections import sections_of
 from litrank.report.templating import render
-from litrank.web.answers import Answering, as_json, checked_format, diverted_notices
-from litrank.web.arguments import ontologies, read_json
+from litrank.web.answers import Answering, as_json, checked_format
+from litrank.web.arguments import read_json
 from litrank.web.forms import FORMS, form_of
 from litrank.web.limits import MOST_LISTED_PAPERS, Refusal
 

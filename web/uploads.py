@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from isal import igzip
 
+from litrank.api.limits import MOST
 from litrank.base.budget import charge
 from litrank.base.files import READ_ERRORS
 from litrank.base.tables import SEPARATORS
-from litrank.web.limits import MOST, Refusal, refuse_past_limit
+from litrank.web.limits import Refusal, refuse_past_limit
 
 MOST_KEPT_BYTES = 200_000_000
 MOST_KEPT_FILES = 1_000

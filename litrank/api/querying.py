@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from litrank.api import late
-from litrank.base.declaring import TERM_HELP, ColumnOption, command
+from litrank.base.declaring import LIST_HELP, TERM_HELP, ColumnOption, command
 from litrank.base.errors import UsageError
 from litrank.base.options import Option, TermSource, at_least_one
 from litrank.base.question import Order, Selection
@@ -78,7 +78,7 @@ def evidence(
 @command
 def check(
     index: "late.opened.Opened",
-    terms: Annotated[TermSource, Option("A term list, or - for standard input.", "FILE", True)],
+    terms: Annotated[TermSource, Option(f"The names to check: {LIST_HELP}.", "FILE", True)],
     *,
     key_phrase: Annotated[str | None, Option("Flag the names that contain this.", "TERM")] = None,
     column: ColumnOption = None,

@@ -3,14 +3,12 @@
 from typing import Annotated
 
 from litrank.api import late
-from litrank.base.declaring import TERM_HELP, ColumnOption, command
+from litrank.base.declaring import LIST_HELP, TERM_HELP, ColumnOption, command
 from litrank.base.errors import UsageError
 from litrank.base.options import Option, TermSource
 from litrank.base.question import Question
 
-TARGETS = Option(
-    "The terms to rank: a file, a vocabulary such as genes, or - for standard input.", "FILE"
-)
+TARGETS = Option(f"The terms to rank: {LIST_HELP}.", "FILE")
 
 
 def column_of(what: str) -> Option:

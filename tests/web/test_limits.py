@@ -15,6 +15,7 @@ import pytest
 from served import served
 
 import litrank
+from litrank.api.limits import MOST, SMALL
 from litrank.api.open_index import QUESTIONS
 from litrank.base import cache
 from litrank.base.budget import require
@@ -23,7 +24,6 @@ from litrank.base.workspace import Workspace
 from litrank.indexing.search import searcher
 from litrank.ranking import kinderminer
 from litrank.web import answers, connections, lanes
-from litrank.web.limits import MOST, SMALL
 
 GENES = ["NANOG", "SOX2", "GATA4"]
 OBO = "format-version: 1.2\n\n[Term]\nid: GO:1\nname: heart\n"

@@ -18,9 +18,10 @@ from served import Client, served
 
 import litrank
 from litrank.api.open_index import QUESTIONS as SERVED
+from litrank.api.requests import kind_of
 from litrank.base.declaring import options_of
 from litrank.base.files import delete
-from litrank.web import arguments, uploads
+from litrank.web import uploads
 from litrank.web.limits import MOST_BYTES
 from litrank.web.site import command_line
 
@@ -129,7 +130,7 @@ def test_no_request_can_name_a_file(client, workspace, monkeypatch):
     tried = set()
     for name, question in QUESTIONS.items():
         options = options_of(getattr(litrank, name))
-        paths = [key for key, each in options.items() if arguments.kind_of(each) != "value"]
+        paths = [key for key, each in options.items() if kind_of(each) != "value"]
         for key in [*paths, "page", "output"]:
             tried.add(key)
             for value in (secret, "secret.txt", "../../secret.txt", "-", {"upload": secret}):
