@@ -9,7 +9,7 @@ export BASELINE PMC LISTS
 WORKSPACE = $(or $(LITRANK_WORKSPACE),workspace)
 export LITRANK_WORKSPACE := $(WORKSPACE)
 
-.PHONY: install demo demo-data download index lists reproduce serve cluster test lint bench
+.PHONY: install demo demo-data download index lists reproduce serve cluster mcp test lint bench
 
 install: .venv/installed
 
@@ -76,10 +76,12 @@ serve: install
 
 cluster: .venv/with-cluster
 
-test: .venv/with-test .venv/with-cluster
+mcp: .venv/with-mcp
+
+test: .venv/with-test .venv/with-cluster .venv/with-mcp
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(OPTIONS)
 
-lint: .venv/with-lint .venv/with-cluster
+lint: .venv/with-lint .venv/with-cluster .venv/with-mcp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy

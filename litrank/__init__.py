@@ -4,6 +4,7 @@ from litrank.api.building import index, ingest, remove, snapshot
 from litrank.api.downloads import download
 from litrank.api.open_index import OpenIndex, on_workspace, open, start_java
 from litrank.api.saving import plot, save
+from litrank.assistants.serving import mcp
 from litrank.base.errors import DataError, LitrankError, UsageError
 from litrank.base.version import VERSION as __version__
 from litrank.web.serving import serve
@@ -33,6 +34,7 @@ __all__ = [
     "info",
     "ingest",
     "link",
+    "mcp",
     "open",
     "plot",
     "rank",

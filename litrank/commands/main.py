@@ -30,6 +30,7 @@ COMMANDS: dict[Command, Command] = {
     litrank.reproduce: running.write_table,
     litrank.link: running.write_table,
     litrank.serve: running.say_nothing,
+    litrank.mcp: running.say_nothing,
 }
 """Each function that is a command, and what becomes of its result."""
 

@@ -61,7 +61,7 @@ def clone(tmp_path_factory, nlm_files):
     (folder / ".venv").mkdir()
     for name in ("bin", "lib", "pyvenv.cfg"):
         (folder / ".venv" / name).symlink_to(Path(sys.prefix, name))
-    for stamp in ("installed", "with-test", "with-cluster", "with-bench"):
+    for stamp in ("installed", "with-test", "with-cluster", "with-mcp", "with-bench"):
         (folder / ".venv" / stamp).touch()
     return folder
 

@@ -22,7 +22,7 @@ LEVELS = [
     "provenance",
     "open_index",
     "api",
-    "web",
+    "web assistants",
     "commands",
 ]
 BELOW = {
@@ -107,6 +107,14 @@ def test_the_late_modules_are_those_that_their_annotations_name():
 def test_help_loads_nothing_heavy():
     script = "import sys, litrank.commands.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "pandas", "scipy", "jnius", "lxml", "matplotlib", "rich", "fastapi"} & set(
-        loaded
-    )
+    assert not {
+        "numpy",
+        "pandas",
+        "scipy",
+        "jnius",
+        "lxml",
+        "matplotlib",
+        "rich",
+        "fastapi",
+        "mcp",
+    } & set(loaded)
