@@ -11,6 +11,9 @@ from pathlib import Path
 import msgspec
 from isal import igzip
 
+from litrank.terms.data import words_of
+
+_FALSE_PLURALS = words_of("false_plurals")
 _COMMON = 100
 """The dictionary counts words in film subtitles, and gives about 50 to those never heard there."""
 
@@ -42,11 +45,13 @@ def plurals_of(token: str) -> list[str]:
     """Regular and classical plurals. HA and WA get none, or they would match `has` and `was`."""
     if len(token) < 3 or not token[-1].isalpha():
         return []
-    return [
+    forms = (
         token.removesuffix(singular) + plural
         for before, singular, plural in _PLURAL_ENDINGS
         if token.endswith(singular) and before.match(token, len(token) - len(singular))
-    ]
+    )
+    # Synapses are the plural of synapse, and not of synapsis.
+    return [form for form in forms if form not in _FALSE_PLURALS or form.startswith(token)]
 
 
 def is_word(token: str) -> bool:
