@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 _BLOCK_ROWS = 20_000
-_FORMULA = re.compile(r"\s*[=+\-@]")
+# A sign before nothing but a number starts no formula.
+_FORMULA = re.compile(r"(?![-+][0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%?\Z)\s*[=+\-@]")
 
 
 def values_of(column: "pd.Series[Any]") -> list[Any]:

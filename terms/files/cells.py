@@ -35,6 +35,8 @@ _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _DIGITS = r"(?:0|[1-9][0-9]{0,17})"
 _INTEGER = re.compile(rf"[-+]?{_DIGITS}")
 _DECIMAL = re.compile(rf"[-+]?(?:(?:{_DIGITS}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf)", re.I)
+_FIGURES = re.compile(r"[-+]?(?:[.,]?[0-9][0-9., ]*(?:e[-+]?[0-9]+)?|inf)", re.I)
+_CODE = re.compile(r"(?![<>≤≥]).*[0-9]")
 # Each notation is a thousands mark and a decimal mark.
 _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","))
 
@@ -85,11 +87,29 @@ def _all_match(pattern: re.Pattern[str], cells: Iterable[str]) -> bool:
 
 
 def typed_values(cells: Sequence[str], separator: str) -> list[object]:
-    """A column as numbers and None if all of it is numbers, and otherwise as text."""
+    """A column as numbers and None, among which a remark such as `n.d.` or `<0.001` stays text.
+
+    A column that is mostly codes is all text, since 2310009E13 is then no number.
+    """
     texts = [
         "" if cell in BLANK or _SPREADSHEET_ERROR.fullmatch(cell) else cell.replace("−", "-")
         for cell in cells
     ]
+    if numbers := _in_one_notation(texts, separator):
+        return numbers
+    figures = [text if _FIGURES.fullmatch(text) else "" for text in texts]
+    codes = sum(
+        not own and bool(_CODE.match(text)) for text, own in zip(texts, figures, strict=True)
+    )
+    if sum(map(bool, figures)) <= codes or not (numbers := _in_one_notation(figures, separator)):
+        return list(cells)
+    return [
+        cell if text and number is None else number
+        for cell, text, number in zip(cells, texts, numbers, strict=True)
+    ]
+
+
+def _in_one_notation(texts: list[str], separator: str) -> list[object] | None:
     if numbers := _numbers(texts):
         return numbers
     # Semicolons divide the columns where the decimal mark is a comma.
@@ -97,7 +117,7 @@ def typed_values(cells: Sequence[str], separator: str) -> list[object]:
     readings = [numbers for marks in notations if (numbers := _numbers_in(texts, *marks))]
     # 1,234 can be read in two ways, and then stays text.
     is_clear = readings and all(reading == readings[0] for reading in readings)
-    return readings[0] if is_clear else list(cells)
+    return readings[0] if is_clear else None
 
 
 def _numbers(texts: list[str]) -> list[object] | None:

@@ -77,6 +77,44 @@ def test_csv_keeps_text_from_being_a_formula_and_numbers_as_numbers(table, tmp_p
     assert [float(row["value"]) for row in rows[1:]] == list(table["value"][1:])
 
 
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["-1.7", "n.d.", "2", "NA"], [-1.7, "n.d.", 2, None]),
+        (["-1,7", "<0,001", "<0,001", "n.d."], [-1.7, "<0,001", "<0,001", "n.d."]),
+        (["-3", "-2+3", "4", "=A:A"], [-3, "-2+3", 4, "=A:A"]),
+        (["Sox2", "2310009E13", "Oct4", "1.10"], ["Sox2", "2310009E13", "Oct4", "1.10"]),
+    ],
+)
+def test_a_remark_leaves_the_numbers_of_its_column_numbers(cells, values, workspace, tmp_path):
+    names = ["NANOG", "stem", "link", "far"]
+    lines = [f"{name};{cell}\n" for name, cell in zip(names, cells, strict=True)]
+    (tmp_path / "own.csv").write_text("".join(["gene;change\n", *lines]))
+    table = litrank.rank("stem cell", tmp_path / "own.csv", all=True, workspace=workspace)
+    for format in ("csv", "tsv", "json", "xlsx", "html", "table"):
+        litrank.save(table, tmp_path / f"t.{format}")
+    expected = [values[names.index(name)] for name in table["target"]]
+    assert [row["change"] for row in json.loads((tmp_path / "t.json").read_text())] == expected
+    *_, column = openpyxl.load_workbook(tmp_path / "t.xlsx")["result"].columns
+    assert [cell.value for cell in column] == ["change", *expected]
+    assert "f" not in {cell.data_type for cell in column}
+    for format, separator, guard in (("csv", ",", "'"), ("tsv", "\t", "")):
+        for row, value in zip(
+            read_rows(tmp_path / f"t.{format}", separator), expected, strict=True
+        ):
+            if isinstance(value, int | float):
+                assert float(row["change"]) == value
+            else:
+                assert row["change"] == guard * (value in ("-2+3", "=A:A")) + (value or "")
+
+
+def test_csv_guards_no_text_that_is_just_a_number(tmp_path):
+    texts = ["-1.7", "-1,234", "+5%", "-1e-5", "-1-1", "-1\n+A1", "-e1", "-", " -1"]
+    litrank.save(pd.DataFrame({"text": texts}), tmp_path / "t.csv")
+    written = [row["text"] for row in read_rows(tmp_path / "t.csv", ",")]
+    assert written == [*texts[:4], *(f"'{text}" for text in texts[4:])]
+
+
 def test_a_workbook_keeps_text_as_text(table, tmp_path, caplog):
     table.loc[7, "target"] = "bell\x07" + "x" * 40_000
     table.attrs["provenance"] = {"command": "check", "within": "=A1"}
