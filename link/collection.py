@@ -32,13 +32,14 @@ class Collection:
         self.vocabulary = Vocabulary(ontology.tokens)
         self.sentences = self.vocabulary.read(map(_sentences, [*documents, *background]))
         self.is_title = np.diff(self.sentences.owners, prepend=-1) > 0
-        self.stems, roots = stem_tables(self.vocabulary.numbers)
+        self.stems, self.roots = stem_tables(self.vocabulary.numbers)
+        self.singulars = singular_table(self.vocabulary.numbers, ontology.tokens)
         self.width = int(self.stems.max(initial=0)) + 1
         """The number of stems."""
         self.stemmed_sentences = self.sentences.translated(self.stems)
         self.stemmed_labels = ontology.labels.only(~ontology.is_abbreviation).translated(self.stems)
-        self.is_naming, self.key_words = sort_labels(ontology, roots)
-        self.rooted_sentences = self.sentences.translated(roots)
+        self.is_naming, self.key_words = sort_labels(ontology, self.roots)
+        self.rooted_sentences = self.sentences.translated(self.roots)
         self.counts = self.stemmed_sentences.counts((self.size, self.width))
         """Documents by stems."""
         self.frequencies = frequencies(self.counts)
@@ -63,19 +64,26 @@ class Collection:
         )
 
     def occurrences(self, found: Found) -> Matrix:
-        """Terms by documents, without the background: how often the term's labels were found."""
-        terms, documents = self.phrase_counts(found)
-        counts = terms @ documents[: len(self.documents)].T.tocsr()
-        counts.sort_indices()
-        return counts
+        """Labels by documents, without the background: 1 where the label was found."""
+        documents = self.phrase_counts(found)[1][: len(self.documents)]
+        labels = np.flatnonzero(found.numbers >= 0).astype(np.int32)
+        phrases = tally(labels, found.numbers[labels], (len(found.numbers), documents.shape[1]))
+        return phrases @ documents.T.tocsr().sign()
+
+    @cached_property
+    def named(self) -> Found:
+        """Where a label that names its term stands as a phrase."""
+        names = self.ontology.labels.only(self.is_naming).translated(self.singulars)
+        sentences = self.sentences.only(self.sentences.owners < len(self.documents))
+        return find_phrases(names, sentences.translated(self.singulars))
 
     @cached_property
     def literal(self) -> Matrix:
         """Terms by documents: how often the document names the term."""
-        singulars = singular_table(self.vocabulary.numbers, self.ontology.tokens)
-        names = self.ontology.labels.only(self.is_naming).translated(singulars)
-        sentences = self.sentences.only(self.sentences.owners < len(self.documents))
-        return self.occurrences(find_phrases(names, sentences.translated(singulars)))
+        terms, documents = self.phrase_counts(self.named)
+        counts = terms @ documents[: len(self.documents)].T.tocsr()
+        counts.sort_indices()
+        return counts
 
     @cached_property
     def nearby(self) -> Found:

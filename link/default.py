@@ -29,7 +29,7 @@ class DefaultMethod:
     def links(self, terms: Numbers, top: int | None, alpha: float) -> Iterator[Links]:
         """With `top`, that many of each term's best documents, whatever their words and p."""
         if top is None:
-            terms = terms[self._support.in_any_document[terms]]
+            terms = terms[self.support.in_any_document[terms]]
         group_of, size = self._decoys.groups, self._collection.size
         groups = np.unique(group_of[terms]).tolist()
         parts = [part for g in groups for part in blocks(terms[group_of[terms] == g], size)]
@@ -45,7 +45,7 @@ class DefaultMethod:
         return np.vstack([self._blend.scores(self._blend.queries[part])[1] for part in parts])
 
     @cached_property
-    def _support(self) -> Support:
+    def support(self) -> Support:
         return Support(self._collection)
 
     def _links(self, terms: Numbers, tail: Reals, top: int | None, alpha: float) -> Links:
@@ -56,7 +56,7 @@ class DefaultMethod:
         if top is None:
             named = collection.literal[terms].toarray() > 0
             is_high = (p_values <= alpha) & (scores >= LEAST_SCORE)
-            rows, columns = ordered(scores, named | (self._support.of(terms) & is_high))
+            rows, columns = ordered(scores, named | (self.support.of(terms) & is_high))
         else:
             rows, columns = best(scores, top)
         linked = p_values[rows, columns]

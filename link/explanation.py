@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from litrank.linking.collection import Collection
+from litrank.linking.default import DefaultMethod
 from litrank.linking.linker import Linker
 from litrank.linking.selection import Links, blocks
+from litrank.linking.support import Support
 from litrank.linking.words import Matrix, Numbers, tally
 
 _CONTRIBUTING_WORDS = 6
@@ -43,6 +46,24 @@ def informative_terms(linker: Linker, links: Links, counts: Numbers, most: int) 
         information[place] = -1
         novelty[linked[[place]].indices] *= _WORTH_ONCE_SHOWN
     return chosen
+
+
+def supporting_labels(linker: Linker, links: Links) -> tuple[Numbers, Numbers]:
+    """For each link, the label that its document has, or -1, and the way in which it has it."""
+    model = linker.model
+    support = model.support if isinstance(model, DefaultMethod) else Support(linker.collection)
+    return support.reasons(links.terms, links.documents)
+
+
+def matching_stems(collection: Collection, labels: Numbers) -> Matrix:
+    """These labels by the stems of all words that stand for theirs, as `teeth` does for `tooth`."""
+    stems, words = collection.stems, np.flatnonzero(collection.stems >= 0).astype(np.int32)
+
+    def by_form(forms: Numbers) -> Matrix:
+        own = collection.ontology.labels.translated(forms).by_text(len(stems))[labels]
+        return own @ tally(forms[words], stems[words], (len(stems), collection.width))
+
+    return (by_form(collection.roots) + by_form(collection.singulars)).sorted_indices()
 
 
 def contributing_stems(linker: Linker, links: Links) -> list[list[int]]:

@@ -11,9 +11,13 @@ from litrank.linking.collection import Collection
 from litrank.linking.phrases import find_phrases
 from litrank.linking.words import Flags, Matrix, Numbers, by_row, tally, width_of, with_values
 
+AS_PHRASE, ALL_WORDS, NAMED = 1, 2, 3
+"""The ways in which a document can have a label. Only an inexact synonym has the first."""
+
 _BROAD_SHARE = 0.01
 _LEAST_BROAD_TERMS = 100
 _LABELS_AT_ONCE = 500
+_PAIRS_AT_ONCE = 10_000
 
 
 class Support:
@@ -23,13 +27,38 @@ class Support:
         # An inexact synonym is a step away from the term already, so it must occur as a phrase.
         inexact = collection.key_words.only(~collection.is_naming)
         phrases = collection.occurrences(find_phrases(inexact, collection.rooted_sentences))
-        self._own = collection.literal + phrases + _with_all_words(collection)
+        self._ways = (collection.occurrences(collection.named) * NAMED).maximum(
+            phrases * AS_PHRASE + _with_all_words(collection) * ALL_WORDS
+        )
+        """Labels by documents: the best way in which the document has the label."""
+        owners = collection.ontology.labels.owners
+        shape = len(collection.ontology.ids), len(owners)
+        self._labels = tally(owners, np.arange(len(owners), dtype=np.int32), shape)
+        self._own = self._labels @ self._ways
         self._sources = _sources(collection.ontology.descendants)
         self.in_any_document: Flags = self._sources @ np.diff(self._own.indptr) > 0
 
     def of(self, terms: Numbers) -> Flags:
         """These terms by documents."""
         return (self._sources[terms] @ self._own).toarray() > 0
+
+    def reasons(self, terms: Numbers, documents: Numbers) -> tuple[Numbers, Numbers]:
+        """For each pair, the label that supports it best, or -1, and the way in which it is there.
+
+        A term's own labels come before those of the terms below it.
+        """
+        labels, ways = np.full(len(terms), -1, np.int32), np.zeros(len(terms), np.int32)
+        by_document = self._ways.T.tocsr()
+        for start in range(0, len(terms), _PAIRS_AT_ONCE):
+            part = slice(start, start + _PAIRS_AT_ONCE)
+            held, own = by_document[documents[part]], self._labels[terms[part]]
+            for candidates in (self._sources[terms[part]] @ self._labels, own):
+                found = (candidates.sign() * held).tocoo()
+                order = np.lexsort((found.col, -found.data, found.row))
+                pairs, firsts = np.unique(found.row[order], return_index=True)
+                labels[start + pairs] = found.col[order[firsts]]
+                ways[start + pairs] = found.data[order[firsts]]
+        return labels, ways
 
 
 def _sources(descendants: Matrix) -> Matrix:
@@ -45,7 +74,7 @@ def _sources(descendants: Matrix) -> Matrix:
 
 
 def _with_all_words(collection: Collection) -> Matrix:
-    """Terms by documents that have all words of a name, however far apart.
+    """Labels by documents that have all their words, however far apart.
 
     That is weak evidence, so it counts only for names whose words some author has put together.
     """
@@ -63,5 +92,5 @@ def _with_all_words(collection: Collection) -> Matrix:
         part = word_sets[start : start + _LABELS_AT_ONCE]
         found = part @ by_word
         parts.append(with_values(found, found.data == by_row(found, np.diff(part.indptr))))
-    shape = len(collection.ontology.ids), len(firsts)
-    return tally(key_words.owners[used], places.astype(np.int32), shape) @ vstack(parts, "csr")
+    shape = len(key_words.owners), len(firsts)
+    return tally(used.astype(np.int32), places.astype(np.int32), shape) @ vstack(parts, "csr")

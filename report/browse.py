@@ -10,14 +10,22 @@ from threadpoolctl import threadpool_limits
 
 from litrank.base.errors import notice
 from litrank.linking.collection import MATCHES, Collection
-from litrank.linking.explanation import contributing_stems, informative_terms, rolled_up_counts
+from litrank.linking.explanation import (
+    contributing_stems,
+    informative_terms,
+    matching_stems,
+    rolled_up_counts,
+    supporting_labels,
+)
 from litrank.linking.linker import Linker, rounded
-from litrank.linking.ontology import RELATED, Ontology
+from litrank.linking.ontology import NAME, RELATED, Ontology
 from litrank.linking.selection import Links, ranks_in_rows
+from litrank.linking.support import NAMED
 from litrank.linking.words import Matrix, Numbers
 from litrank.report.methods import methods_of
 from litrank.report.sections import Section
 from litrank.report.templating import render
+from litrank.report.term_search import LETTERS, other_forms, searched_labels
 from litrank.terms.text.tokens import tokenize
 
 MOST_LINKS = 200_000
@@ -54,6 +62,7 @@ def _data(linker: Linker, links: Links) -> dict[str, object]:
     informative = informative_terms(linker, links, counts, _INFORMATIVE_TERMS)
     listed = _listed(links, own_counts)
     documents, document_places = np.unique(listed.documents, return_inverse=True)
+    reasons, reason_places = _reasons(linker, listed)
     rows = list(
         zip(
             document_places.tolist(),
@@ -61,6 +70,7 @@ def _data(linker: Linker, links: Links) -> dict[str, object]:
             rounded(listed.p_values).tolist(),
             collection.matches(listed.terms, listed.documents).tolist(),
             contributing_stems(linker, listed),
+            reason_places,
             strict=True,
         )
     )
@@ -68,14 +78,19 @@ def _data(linker: Linker, links: Links) -> dict[str, object]:
     children = _columns(ontology.children[terms][:, terms])
     own_stems = _columns(collection.label_counts(ontology.label_kinds != RELATED)[terms])
     papers = [collection.documents[number] for number in documents]
+    labels = [searched_labels(_labels(ontology, term)) for term in terms.tolist()]
+    words = {word for own in labels for label in own for word in label.split()}
     return {
         "matches": MATCHES,
+        "reasons": reasons,
+        "letters": LETTERS,
+        "forms": other_forms(words, ontology.tokens),
         "informative": np.searchsorted(terms, informative).tolist(),
         "terms": [
             {
                 "id": ontology.ids[term],
                 "name": ontology.names[term],
-                "synonyms": _synonyms(ontology, term),
+                "labels": labels[place],
                 "definition": ontology.definitions[term],
                 "count": int(counts[term]),
                 "own": int(own_counts[term]),
@@ -106,14 +121,39 @@ def _listed(links: Links, own_counts: np.ndarray) -> Links:
     return links.take(ranks_in_rows(links.terms) < depth)
 
 
-def _synonyms(ontology: Ontology, term: int) -> list[str]:
-    """As tokens, which is how the ontology keeps them. A term's first label is its name."""
+def _reasons(linker: Linker, links: Links) -> tuple[list[dict[str, object] | None], list[int]]:
+    """The distinct reasons, each a label that documents have, and the place of each link's."""
+    ontology = linker.collection.ontology
+    distinct, places = np.unique(
+        np.column_stack(supporting_labels(linker, links)), axis=0, return_inverse=True
+    )
+    stems = _columns(matching_stems(linker.collection, distinct[:, 0]))
+    reasons: list[dict[str, object] | None] = []
+    for (label, way), marked in zip(distinct.tolist(), stems, strict=True):
+        term = ontology.labels.owners[label]
+        reason = {
+            "id": ontology.ids[term],
+            "name": ontology.names[term],
+            "synonym": "" if ontology.label_kinds[label] == NAME else _text(ontology, label),
+            "named": way == NAMED,
+            "stems": marked,
+        }
+        reasons.append(reason if label >= 0 else None)
+    return reasons, places.ravel().tolist()
+
+
+def _labels(ontology: Ontology, term: int) -> list[str]:
+    """A term's first label is its name."""
+    owners = ontology.labels.owners
+    first, last = owners.searchsorted(np.array([term, term + 1], owners.dtype))
+    return [_text(ontology, label) for label in range(first, last)]
+
+
+def _text(ontology: Ontology, label: int) -> str:
+    """As tokens, which is how the ontology keeps it."""
     labels = ontology.labels
-    first, last = labels.owners.searchsorted(np.array([term, term + 1], labels.owners.dtype))
-    return [
-        " ".join(ontology.tokens[word] for word in labels.words[start:end].tolist())
-        for start, end in pairwise(labels.bounds[first + 1 : last + 1].tolist())
-    ]
+    words = labels.words[labels.bounds[label] : labels.bounds[label + 1]]
+    return " ".join(ontology.tokens[word] for word in words.tolist())
 
 
 def _columns(matrix: Matrix) -> list[list[int]]:

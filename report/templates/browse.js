@@ -3,12 +3,13 @@ const PAPERS_AT_ONCE = 20;
 const TERMS_FOUND = 200;
 const WORD = /([\p{L}\p{N}\u0300-\u036f]+)/u;
 const MATCH_MEANINGS = {
-  literal: "The term's name or an exact synonym occurs as a phrase, or its plural does",
-  words: "All words of the term's name occur, but apart or inflected",
-  semantic: "A word of the term's name is missing from this paper",
+  literal: "names the term",
+  words: "has all words of its name",
+  semantic: "lacks one of them",
 };
 
-const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+const badge = (kind) => make("span", { className: "match " + kind }, kind);
+const joined = (text) => text.replaceAll(" ", "");
 const visibleLinks = (list) => [...list.querySelectorAll("a")].filter((link) => link.offsetParent);
 
 // A list of terms is one stop for the Tab key, and the arrow keys move within it.
@@ -30,14 +31,20 @@ function setUpBrowser(root, address) {
   const byId = (id) => root.querySelector("#" + id);
   const data = JSON.parse(byId("data").textContent);
   const stems = new Map(data.stems);
+  const forms = new Map(data.forms);
   const terms = new Map(data.terms.map((term) => [term.id, term]));
   const byCount = (a, b) => b.count - a.count;
   const lists = [byId("found"), byId("tree")];
   let chosen;
 
+  // Text as the labels come: in small letters with no accents, Greek spelled out, and no possessive.
+  const plain = (text) =>
+    text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’]s\b/gu, "").replace(/./gu, (letter) => data.letters[letter] ?? letter)
+      .replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+
   for (const term of data.terms) {
     term.parents = [];
-    term.labels = [plain(term.name), plain(term.id), ...term.synonyms];
+    term.labels.push(term.id.toLowerCase().replace(/[:_]/g, " "));
   }
   for (const term of data.terms) {
     term.children = term.children.map((place) => data.terms[place]).sort(byCount);
@@ -103,28 +110,38 @@ function setUpBrowser(root, address) {
     });
   }
 
-  function article([term, [place, score, p, match, related]]) {
-    const paper = data.papers[place];
-    const kind = data.matches[match];
+  // Why a paper is linked to a term: the label that it has, and whose that is.
+  function reasonText(term, reason) {
+    if (!reason) return ["Linked by its score alone. It has no name or synonym of the term."];
+    const has = reason.named ? "It names " : "It has the words of ";
+    const isOwn = reason.id === term.id;
+    const below = terms.get(reason.id);
+    const owner = isOwn ? [term === chosen ? "this term" : `“${term.name}”`] : [below ? termLink(below) : `“${reason.name}”`, ", a term below"];
+    return [has, reason.synonym && `“${reason.synonym}”, a synonym of `, ...owner, "."];
+  }
+
+  function article([term, [place, score, p, match, related, why]]) {
+    const [paper, reason] = [data.papers[place], data.reasons[why]];
+    const own = [...term.stems, ...(reason?.stems ?? [])];
     const about = make(
       "p",
       { className: "about" },
-      make("span", { className: "match " + kind, title: MATCH_MEANINGS[kind] }, kind),
+      badge(data.matches[match]),
       " ",
       paper.url ? outsideLink(paper.url, paper.id) : paper.id,
       paper.date ? " · " + paper.date : "",
       " · score " + score,
-      p === null ? "" : " · p " + (p && p < 0.001 ? p.toExponential(1) : +p.toPrecision(2)),
+      p === null ? "" : " · p\u00a0" + (p && p < 0.001 ? p.toExponential(1) : +p.toPrecision(2)),
     );
     if (term !== chosen) about.append(" · under ", termLink(term));
     const block = (tag, text) => {
       const element = make(tag, { className: "text" });
-      for (const piece of marked(text, term.stems, related)) element.append(piece);
+      for (const piece of marked(text, own, related)) element.append(piece);
       element.normalize();
       return element;
     };
     const abstract = paper.abstract.map((text) => block("p", text));
-    return make("article", { tabIndex: -1 }, block("h4", paper.title), about, ...abstract);
+    return make("article", { tabIndex: -1 }, block("h4", paper.title), about, make("p", { className: "reason" }, ...reasonText(term, reason)), ...abstract);
   }
 
   function paperList(title, count, entries, wanted = PAPERS_AT_ONCE) {
@@ -234,10 +251,11 @@ function setUpBrowser(root, address) {
         "p",
         { className: "about" },
         "Marked: ",
-        make("mark", {}, "the term's own words"),
+        make("mark", {}, "the words behind the link"),
         " and ",
-        make("mark", { className: "related" }, "other words that add most to the score"),
+        make("mark", { className: "related" }, "others that add most to the score"),
       ),
+      make("p", { className: "about legend" }, ...Object.entries(MATCH_MEANINGS).map(([kind, text]) => make("span", {}, badge(kind), " " + text))),
       paperList("Papers linked to this term", term.own, own, shown[0]),
       paperList("Further papers from the terms below", term.count - term.own, linksBelow(term), shown.at(-1)),
     );
@@ -248,16 +266,24 @@ function setUpBrowser(root, address) {
     let found = data.informative.map((place) => data.terms[place]);
     let title = "Most informative terms";
     if (text) {
-      const words = text.split(" ");
-      const exactness = (term) => 2 * (term.labels[0] === text) + term.labels.includes(text);
+      // A word is found in any of its forms, and IL6 finds IL 6.
+      const words = text.split(" ").map((word) => [word, ...(forms.get(word) ?? [])]);
+      const patterns = words.map((all) => new RegExp([...all, `(?:^| )${[...all[0]].join(" ?")}`].join("|")));
+      const whole = new RegExp(`^${words.map((all) => `(?:${all.join("|")})`).join("")}$`);
+      const isWhole = (label) => whole.test(joined(label));
+      const hasWords = (label) => patterns.every((pattern) => pattern.test(label));
+      const exactness = ({ labels }) => 4 * isWhole(labels[0]) + 2 * labels.some(isWhole) + hasWords(labels[0]);
       found = data.terms
-        .filter((term) => term.labels.some((label) => words.every((word) => label.includes(word))))
-        .sort((a, b) => exactness(b) - exactness(a) || byCount(a, b));
+        .filter((term) => term.labels.some(hasWords))
+        .map((term) => [exactness(term), term])
+        .sort(([a, one], [b, other]) => b - a || byCount(one, other))
+        .map(([, term]) => term);
       title = `Terms found: ${number(found.length)}`;
       if (found.length > TERMS_FOUND) title += `; the first ${TERMS_FOUND}`;
     }
     byId("shortlist-title").textContent = title;
     const items = found.slice(0, TERMS_FOUND).map((term) => make("li", {}, termRow(term)));
+    if (text && !items.length) items.push(make("li", { className: "about" }, "Only the terms that have papers here are searched. Try fewer words."));
     byId("found").replaceChildren(...items);
     byId("found").scrollTop = 0;
     makeTabStop(byId("found"));

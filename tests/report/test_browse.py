@@ -49,7 +49,8 @@ def test_a_term_shows_its_abstracts_in_order(page, browse, method):
     assert page.inner_text(".definition") == "Of j3x0 j3x1 j3x2."
     assert shown_ids(page) == list(expected["id"])
     assert page.locator("article .match").all_inner_texts() == list(expected["match"])
-    assert set(page.locator("article mark:not(.related)").all_inner_texts()) == {"axon", "guidance"}
+    marked = page.locator("article:has(.match.literal) mark:not(.related)").all_inner_texts()
+    assert set(marked) == {"axon", "guidance"}
     assert page.inner_text("#tree .chosen a") == "axon guidance"
 
 
@@ -159,3 +160,101 @@ def test_more_moves_the_focus_to_the_first_new_paper(page, browse):
     for first in (21, 41):  # The second time, the button goes.
         page.press("#term .more", "Enter")
         assert page.locator(f"article:nth-of-type({first}):focus").count() == 1
+
+
+LABELS = {
+    "lysosome": [],
+    "lysosomal lumen": [],
+    "NF-kappaB signaling": [],
+    "Lewy body": [],
+    "motile cilia": [],
+    "cilium": [],
+    "tumor necrosis": [],
+    "Alzheimer disease": [],
+    "type II diabetes": [],
+    "IL-6 production": [],
+    "Sjögren syndrome": [],
+    "tooth": [],
+    "Abnormal ear": [],
+    "Hearing impairment": ["is_a: Abnormal_ear", 'synonym: "Deafness" EXACT []'],
+    "Seizure": ['synonym: "epileptic attack" RELATED []'],
+}
+
+
+@pytest.fixture(scope="module")
+def real_words(indexed, tmp_path_factory):
+    """A page of each term's best papers. Paper n has the n-th text, among filler."""
+    texts = [
+        "Deafness",
+        "Their teeth",
+        "Epileptic attacks",
+        "Necrosis of tumors",
+        ", ".join(LABELS),
+    ]
+    records = topics.records()[-40:]
+    records += [{"id": f"p{n}", "title": text} for n, text in enumerate(texts)]
+    folder = tmp_path_factory.mktemp("real_words")
+    stanzas = (
+        "\n".join(["[Term]", f"id: {name.replace(' ', '_')}", f"name: {name}", *lines, ""])
+        for name, lines in LABELS.items()
+    )
+    (folder / "terms.obo").write_text("".join(stanzas))
+    options = {"ontology": folder / "terms.obo", "page": folder / "page.html", "top": 45}
+    litrank.link(workspace=indexed(records), **options)
+    return options["page"].as_uri()
+
+
+def test_search_follows_the_rules_for_names(page, real_words):
+    page.goto(real_words)
+    for name, typed in {
+        "lysosome": ["lysosomes", "Lysosome"],
+        "NF-kappaB signaling": ["NF-κB", "NFκB", "NF-kB", "nfkb", "NF kappa B", "signalling"],
+        "Lewy body": ["Lewy bodies"],
+        "cilium": ["cilia"],
+        "motile cilia": ["motile cilium"],
+        "tumor necrosis": ["tumours"],
+        "Alzheimer disease": ["Alzheimer’s disease", "alzheimers"],
+        "type II diabetes": ["type 2 diabetes", "diabetes, type II"],
+        "IL-6 production": ["IL6"],
+        "Sjögren syndrome": ["Sjögren's", "sjogren"],
+        "Hearing impairment": ["deaf"],
+    }.items():
+        for text in typed:
+            page.fill("#search", text)
+            assert page.locator("#found a").all_inner_texts()[:1] == [name], text
+    page.fill("#search", "zygo(spore")
+    assert "Only the terms that have papers" in page.inner_text("#found")
+
+
+def test_every_link_shows_its_reason(page, real_words):
+    page.goto(real_words)
+    for name, id, reason, marked in [
+        (
+            "Abnormal ear",
+            "p0",
+            "names “deafness”, a synonym of Hearing impairment, a term",
+            "Deafness",
+        ),
+        ("Hearing impairment", "p0", "names “deafness”, a synonym of this term", "Deafness"),
+        ("tooth", "p1", "names this term", "teeth"),
+        ("Seizure", "p2", "has the words of “epileptic attack”, a synonym", "Epileptic attacks"),
+        ("tumor necrosis", "p3", "has the words of this term", "Necrosis tumors"),
+        ("tumor necrosis", "p0", "by its score alone", ""),
+    ]:
+        choose(page, name)
+        while page.locator(".more").count():
+            page.locator(".more").first.dispatch_event("click")
+        paper = page.locator("article").nth(shown_ids(page).index(id))
+        assert reason in paper.locator(".reason").inner_text()
+        assert paper.locator("mark:not(.related)").all_inner_texts() == marked.split()
+    assert "names the term" in page.inner_text(".legend")
+
+
+@pytest.mark.parametrize(("width", "room"), [(390, 390), (850, 850), (850, 480), (1280, 1280)])
+def test_the_papers_have_room(page, real_words, width, room):
+    """On the site, a form takes part of the width."""
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(real_words)
+    page.add_style_tag(content=f"body {{ width: {room}px }}")
+    assert page.locator("article").first.bounding_box()["width"] > min(room - 40, 480)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
