@@ -1,8 +1,11 @@
 """PubMed XML to documents and deletions."""
 
+import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import BinaryIO
 
+from lxml import etree
 from lxml.etree import _Element as Element
 
 from litrank.base import dates
@@ -10,12 +13,10 @@ from litrank.base.errors import DataError
 from litrank.ingesting.corpus.document import Deletion, Document, Skipped, parse_pmcid, parse_pmid
 from litrank.ingesting.readers.markup import plain_text
 from litrank.ingesting.readers.pubmed_text import text_of
-from litrank.ingesting.readers.pubmed_xml import SETS, top_level_elements
+from litrank.ingesting.readers.pubmed_xml import ARTICLES, ATTRIBUTES, SETS, Parts, top_level_items
 
-_ARTICLES = ("PubmedArticle", "PubmedBookArticle")
-ROOTS = frozenset(SETS + _ARTICLES)
+ROOTS = frozenset(SETS + ARTICLES)
 
-_CITATIONS = ("MedlineCitation", "BookDocument")
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
 
 # The mark that each publication type gives. Older files have a type's name but not its id.
@@ -42,95 +43,104 @@ _MARK_OF_LINK: dict[str | None, str] = {
 _PLACEHOLDERS = ("", "not available", "in process citation")
 _LONGEST_PLACEHOLDER = 24
 
-_Children = dict[object, Element]
+# The usual forms of some parts. Any other form is parsed.
+_PMID = re.compile(rb'<PMID Version="1">([1-9][0-9]{0,8})</PMID>')
+_IDS = re.compile(rb'<ArticleId\b(?: IdType="(\w++)">([^<&]++)</ArticleId>)?')
+_FIRST_AUTHOR = re.compile(
+    rb"<[^<]*+<Author(?: ValidYN=.Y.[^>]*+)?>[^<]*+<LastName>([^<&]++)</LastName>[^<]*+"
+    rb"(?:<ForeName>[^<]*+</ForeName>[^<]*+)?<Initials>([^<&]*+)</Initials>"
+)
+_ENTRY_DATE = re.compile(
+    rb'PubStatus="pubmed">[^<]*+<Year>(\d++)</Year>[^<]*+<Month>(\d++)</Month>[^<]*+'
+    rb"<Day>(\d++)</Day>[^<]*+(?:<Hour>(\d++))?"
+)
+_PARSER = etree.XMLParser(remove_pis=True, huge_tree=True)
 
 
 def read_records(stream: BinaryIO, name: str = "") -> Iterator[Document | Deletion | Skipped]:
     """A file's records. One without a PMID is skipped, unless the file has no other."""
     skipped: list[Skipped] = []
     number = 0
-    for element in top_level_elements(stream):
-        tag = element.tag
-        if tag in _ARTICLES or tag in _CITATIONS:
+    for item in top_level_items(stream):
+        if isinstance(item, dict):
             number += 1
             try:
-                yield _article(element) if tag in _ARTICLES else _document(element, {})
+                yield _document(item)
             except DataError as error:
                 skipped.append(Skipped(f"{name}: record {number}", str(error)))
-        elif tag in _DELETIONS:
-            for pmid in element.iterchildren("PMID"):
+            except UnicodeDecodeError:
+                raise DataError("malformed XML (it is not UTF-8); get the file again") from None
+        elif item.tag in _DELETIONS:
+            for pmid in item.iterchildren("PMID"):
                 yield Deletion(*_pmid_and_version(pmid))
     if skipped and len(skipped) == number:
         raise DataError(skipped[0].cause)
     yield from skipped
 
 
-def _article(element: Element) -> Document:
-    parts = _children(element)
-    citation = parts.get("MedlineCitation", parts.get("BookDocument"))
-    if citation is None:
-        raise DataError("a record has no MedlineCitation; get the file again")
-    return _document(citation, _children(parts.get("PubmedData", parts.get("PubmedBookData"))))
-
-
-def _document(citation: Element, pubmed_data: _Children) -> Document:
-    parts = _children(citation)
-    pmid, version = _pmid_and_version(parts.get("PMID"))
-    # A book chapter holds directly what an article holds in its Article element.
-    article_element = parts.get("Article", citation)
-    article = _children(article_element)
-    source = _children(article.get("Journal", article.get("Book")))
-    ids = {}
-    for holder in (parts, pubmed_data):
-        for item in holder.get("ArticleIdList", ())[:]:
-            ids[item.get("IdType")] = item.text or ""
+def _document(parts: Parts) -> Document:
+    part = parts.get
+    if usual := _PMID.match(xml := part("PMID", b"")):
+        pmid, version = usual[1].decode(), 1
+    else:
+        pmid, version = _pmid_and_version(_parsed(xml).find("PMID"))
+    ids = _ids(part("ArticleIdList", b""))
     pmcid = parse_pmcid(written) if (written := ids.get("pmc") or ids.get("pmcid")) else None
-    # A later version or a chapter has a date of its own. The others may be those of an older text.
-    date = _date(
-        article.get("ContributionDate", article.get("ArticleDate") if version > 1 else None)
-    )
-    if not date:
-        published = _published(article, source, article_element.get("PubModel"))
-        date = dates.earliest((published, _entered(pubmed_data.get("History"))))
     document = Document(
         id=pmid,
-        date=date,
-        title=_title(article, source),
-        abstract=_abstract(article.get("Abstract")),
-        journal=text_of(source.get("Title", source.get("BookTitle"))) or None,
+        date=_first_date(parts, version),
+        title=_title(parts),
+        abstract=_texts(part("Abstract"), "AbstractText"),
+        journal=_journal(part("Title") or part("BookTitle")),
         pmid=pmid,
         pmcid=pmcid[0] if pmcid else None,
         doi=ids.get("doi", "").strip() or None,
-        keywords=_keywords(citation) if "KeywordList" in parts else [],
-        mesh=_descriptors(parts.get("MeshHeadingList")),
+        keywords=_texts(part("KeywordList"), "Keyword"),
+        mesh=_texts(part("MeshHeadingList"), "DescriptorName"),
         version=version,
-        author=_first_author(article.get("AuthorList", source.get("AuthorList"))),
+        author=_first_author(part("AuthorList")),
     )
-    if not document.doi and "ELocationID" in article:
-        document.doi = article_element.findtext("ELocationID[@EIdType='doi']", "").strip() or None
-    if not document.abstract and "OtherAbstract" in parts:
-        others = citation.iterchildren("OtherAbstract")
-        english = (other for other in others if other.get("Language", "eng") == "eng")
-        document.abstract = _abstract(next(english, None))
-    types = article.get("PublicationTypeList")
-    for kind in citation.iterchildren("PublicationType") if types is None else types[:]:
-        if mark := MARK_OF_TYPE.get(kind.get("UI") or kind.text):
-            setattr(document, mark, True)
-    for link in parts.get("CommentsCorrectionsList", ()):
-        if mark := _MARK_OF_LINK.get(link.get("RefType")):
-            setattr(document, mark, True)
+    if not document.doi and (xml := part("ELocationID", b"")):
+        document.doi = _parsed(xml).findtext("ELocationID[@EIdType='doi']", "").strip() or None
+    if not document.abstract and (xml := part("OtherAbstract", b"")):
+        english = [other for other in _parsed(xml) if other.get("Language", "eng") == "eng"]
+        document.abstract = _parsed_texts(english[0], "AbstractText") if english else []
+    for mark in _marks(part("PublicationTypeList") or part("PublicationType", b"")):
+        setattr(document, mark, True)
+    if (xml := part("CommentsCorrectionsList", b"")) and (b"Retract" in xml or b"Erratum" in xml):
+        for link in _parsed(xml)[0]:
+            if linked := _MARK_OF_LINK.get(link.get("RefType")):
+                setattr(document, linked, True)
     return document
 
 
-def _children(element: Element | None) -> _Children:
-    """Children by tag, which is several times quicker than a `find` for each."""
-    # A slice is quicker than lxml's iterator.
-    return {} if element is None else {child.tag: child for child in element[:]}
+def _parsed(xml: bytes) -> Element:
+    """An element that holds a part's elements."""
+    return etree.fromstring(b"<part>%b</part>" % xml, _PARSER)
+
+
+def _texts(xml: bytes | None, name: str) -> list[str]:
+    """The text of each element of this name in a part, but for empty ones."""
+    if not xml:
+        return []
+    found = _without_markup(name).findall(xml)
+    if all(found) and "&" not in (joined := b"\0".join(found).decode()):
+        return list(filter(None, map(str.strip, joined.split("\0"))))
+    return _parsed_texts(_parsed(xml), name)
+
+
+@cache
+def _without_markup(name: str) -> re.Pattern[bytes]:
+    return re.compile(rf"<{name}\b(?:{ATTRIBUTES}>([^<]*+)</{name}>)?".encode())
+
+
+def _parsed_texts(holder: Element, name: str) -> list[str]:
+    return list(filter(None, map(text_of, list(holder.iter(name)))))
 
 
 def _values(element: Element) -> dict[object, str | None]:
     """The text of each child, by tag."""
-    return {child.tag: child.text for child in element[:]}
+    return {child.tag: child.text for child in element}
 
 
 def _pmid_and_version(element: Element | None) -> tuple[str, int]:
@@ -143,38 +153,37 @@ def _pmid_and_version(element: Element | None) -> tuple[str, int]:
     return pmid, int(version)
 
 
-def _title(article: _Children, source: _Children) -> str:
-    title = text_of(article.get("ArticleTitle"))
+def _ids(xml: bytes) -> dict[str | None, str]:
+    if (b"", b"") not in (found := _IDS.findall(xml)):
+        return {kind.decode(): text.decode() for kind, text in found}
+    return {item.get("IdType"): item.text or "" for item in _parsed(xml).iter("ArticleId")}
+
+
+def _title(parts: Parts) -> str:
+    title = "".join(_texts(parts.get("ArticleTitle"), "ArticleTitle"))
     if len(title) > _LONGEST_PLACEHOLDER or title.strip("[].").lower() not in _PLACEHOLDERS:
         return title
-    return text_of(article.get("VernacularTitle")) or text_of(source.get("BookTitle"))
+    others = (_texts(parts.get(name), name) for name in ("VernacularTitle", "BookTitle"))
+    return next(filter(None, map("".join, others)), "")
 
 
-def _abstract(element: Element | None) -> list[str]:
-    if element is None:
-        return []
-    return [text for part in element[:] if part.tag == "AbstractText" and (text := text_of(part))]
+@lru_cache(maxsize=1 << 14)
+def _journal(xml: bytes | None) -> str | None:
+    return (text_of(_parsed(xml)[0]) or None) if xml else None
 
 
-def _keywords(citation: Element) -> list[str]:
-    lists = citation.iterchildren("KeywordList")
-    return [text for keywords in lists for keyword in keywords[:] if (text := text_of(keyword))]
+@lru_cache(maxsize=1 << 14)
+def _marks(xml: bytes) -> set[str]:
+    kinds = (kind.get("UI") or kind.text for kind in _parsed(xml).iter("PublicationType"))
+    return set(filter(None, map(MARK_OF_TYPE.get, kinds)))
 
 
-def _descriptors(headings: Element | None) -> list[str]:
-    if headings is None:
-        return []
-    if not len(headings):  # The list was shortened.
-        return [] if (text := headings.text or "").isspace() else text.splitlines()
-    return [name.text for name in headings.iter("DescriptorName") if name.text]
-
-
-def _first_author(authors: Element | None) -> str | None:
-    if authors is None:
+def _first_author(xml: bytes | None) -> str | None:
+    if not xml:
         return None
-    if not len(authors):  # The list was shortened.
-        return plain_text(authors.text or "").strip() or None
-    for author in authors[:]:
+    if usual := _FIRST_AUTHOR.match(xml):
+        return (b"%b %b" % usual.groups()).decode().strip()
+    for author in _parsed(xml)[0]:
         if author.get("ValidYN") != "N":  # NLM keeps a misprinted name beside the right one.
             name = _values(author)
             if surname := name.get("LastName"):
@@ -183,36 +192,40 @@ def _first_author(authors: Element | None) -> str | None:
     return None
 
 
-def _published(article: _Children, source: _Children, model: str | None) -> str | None:
-    electronic = _date(article.get("ArticleDate"))
-    if electronic and model == "Electronic-eCollection":
-        return electronic  # The issue's date is only the label of a collection.
-    issue = _children(source["JournalIssue"]) if "JournalIssue" in source else source
-    printed = _date(issue.get("PubDate"))
-    return dates.earliest((printed, electronic)) if electronic else printed
+def _first_date(parts: Parts, version: int) -> str | None:
+    electronic = _date(parts.get("ArticleDate"))
+    # A later version or a chapter has a date of its own. The others may be those of an older text.
+    if date := _date(parts.get("ContributionDate")) or (electronic if version > 1 else None):
+        return date
+    if electronic and b"Electronic-eCollection" in parts.get("Article", b""):
+        published: str | None = electronic  # The issue's date is only the label of a collection.
+    else:
+        published = dates.earliest((_date(parts.get("PubDate")), electronic))
+    return dates.earliest((published, _entered(parts.get("History"))))
 
 
-def _entered(history: Element | None) -> str | None:
+def _entered(xml: bytes | None) -> str | None:
     """When the record entered PubMed. No paper was published later than that."""
-    if history is None:
+    if not xml:
         return None
-    if not len(history):  # The list was shortened.
-        return _entry_date(*(history.text or "").split()[:4])
-    event = history.find("PubMedPubDate[@PubStatus='pubmed']")
-    parts = {} if event is None else _values(event)
-    return _entry_date(*map(parts.get, ("Year", "Month", "Day", "Hour")))
+    if usual := _ENTRY_DATE.search(xml):
+        year, month, day, hour = map(bytes.decode, usual.groups(b""))
+    else:
+        event = _parsed(xml).find("*/PubMedPubDate[@PubStatus='pubmed']")
+        parts = {} if event is None else _values(event)
+        year, month, day, hour = (
+            parts.get(name) or "" for name in ("Year", "Month", "Day", "Hour")
+        )
+    date = dates.from_parts(year, month, day)
+    # A made-up date has no hour.
+    return dates.without_made_up_parts(date) if date and hour in ("", "0", "00") else date
 
 
-def _entry_date(*parts: str | None) -> str | None:
-    """The parts are the year, month, day and hour. A made-up date has no hour."""
-    date, has_hour = dates.from_parts(*parts[:3]), set(parts[3:]) - {None, "0", "00"}
-    return dates.without_made_up_parts(date) if date and not has_hour else date
-
-
-def _date(element: Element | None) -> str | None:
-    if element is None:
+@lru_cache(maxsize=1 << 14)
+def _date(xml: bytes | None) -> str | None:
+    if not xml:
         return None
-    parts = _values(element)
+    parts = _values(_parsed(xml)[0])
     if "Year" not in parts:
         return dates.from_text(parts.get("MedlineDate") or "")
     month = parts.get("Month") or parts.get("Season")

@@ -1,12 +1,12 @@
-"""The records of a PubMed file as elements, parsed quickly and in flat memory.
+"""The records of a PubMed file, each as the XML of its parts, quickly and in flat memory.
 
-Three quarters of a file are lists of which little or nothing is read. They are shortened before
-they cost any parsing. A list that is in any doubt (nested, laid out another way, after a comment)
-is left whole, so the reader takes both forms.
+Parsing costs most of a build's reading, and little of a record is used. So one that is laid out as
+NLM's DTD says is cut into its parts by a regular expression. Anything else is left to the parser.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import count
 from typing import BinaryIO
 
 from lxml import etree
@@ -14,29 +14,104 @@ from lxml.etree import _Element as Element
 
 from litrank.base.errors import DataError
 
+Parts = dict[str, bytes]
+"""The XML of a record's elements by name, from any of the levels in `_LAYOUT`."""
+
 SETS = ("PubmedArticleSet", "PubmedBookArticleSet", "BookDocumentSet", "MedlineCitationSet")
+ARTICLES = ("PubmedArticle", "PubmedBookArticle")
 MAX_CITATION_BYTES = 50_000_000
+ATTRIBUTES = r'(?:[^>"/]++|"[^"]*+")*+'
 
+_CITATIONS = ("MedlineCitation", "BookDocument")
 _CHUNK_BYTES = 1 << 17
-_DESCRIPTOR = re.compile(rb"<DescriptorName[^>]*>([^<]*)")
-_FIRST_AUTHOR = re.compile(
-    rb"\s*+<Author(?: ValidYN=.Y.[^>]*+)?>\s*+<LastName>([^<]*+)</LastName>\s*+"
-    rb"(?:<ForeName>[^<]*+</ForeName>\s*+)?<Initials>([^<]*+)</Initials>"
-)
-_ENTRY_DATE = re.compile(
-    rb'PubStatus="pubmed">\s*+<Year>(\d++)</Year>\s*+<Month>(\d++)</Month>\s*+'
-    rb"<Day>(\d++)</Day>\s*+(?:<Hour>(\d++))?"
+# Each name is an element that may be missing. With * it may be repeated, and with = it is used.
+_LAYOUT = """
+    <MedlineCitation> PMID= DateCreated DateCompleted DateRevised
+      <Article>=
+        <Journal> ISSN <JournalIssue> Volume Issue PubDate= </JournalIssue> Title= ISOAbbreviation
+        </Journal>
+        ArticleTitle= Pagination ELocationID*= Abstract= AuthorList= Language* DataBankList
+        GrantList PublicationTypeList= VernacularTitle= ArticleDate=
+      </Article>
+      MedlineJournalInfo ChemicalList SupplMeshList CitationSubset* CommentsCorrectionsList=
+      GeneSymbolList MeshHeadingList= NumberOfReferences PersonalNameSubjectList OtherID*
+      OtherAbstract*= KeywordList*= CoiStatement SpaceFlightMission* InvestigatorList GeneralNote*
+    </MedlineCitation>
+    <PubmedData> History= PublicationStatus ArticleIdList= ObjectList ReferenceList* </PubmedData>
+"""
+_REPEATED = {*re.findall(r"(\w+)\*=", _LAYOUT), "PublicationType", "ArticleIdList"}
+# Another encoding, or entities or namespaces that hold for the whole file, need the parser.
+_PLAIN_START = re.compile(
+    rb'(?:<\?xml version="1.0"(?: encoding="(?i:utf-8)")?\s*\?>)?\s*(?:<!DOCTYPE[^[>]*>\s*)?<\w+>'
 )
 
 
-def top_level_elements(stream: BinaryIO) -> Iterator[Element]:
+def _pattern(item: str) -> str:
+    name = item.strip("</>*=")
+    if item.startswith("<"):
+        tag = rf'{item.rstrip(">=")}(?: \w++="[^"]*+")*+>'
+    else:
+        # The quickest way to the name's next use is from one of its last capital to the next.
+        start, capital, rest = re.split("([A-Z])(?=[a-z]*$)", name)
+        between = rf"(?:[^{capital}]*+{capital}(?!(?<=[</]{start}{capital}){rest}\b))*+"
+        end = rf"[^{capital}]*+{capital}{rest}>(?<=</{name}>)"
+        tag = (
+            rf"(?:<{name}\b{ATTRIBUTES}(?:/>|>{between}{end})[^<]*+){'*' if '*' in item else '?'}+"
+        )
+    return f"(?P<{name}>{tag})[^<]*+" if item.endswith("=") else f"{tag}[^<]*+"
+
+
+_RECORD = re.compile(
+    f"<PubmedArticle>[^<]*+{''.join(map(_pattern, _LAYOUT.split()))}</PubmedArticle>".encode()
+)
+
+
+def top_level_items(stream: BinaryIO) -> Iterator[Parts | Element]:
+    """The parts of each record, and any other element as it is."""
+    cut_out: dict[str | None, Parts] = {}
+    numbers = count()
+
+    def stand_in(record: re.Match[bytes]) -> bytes:
+        cut_out[number := str(next(numbers))] = record.groupdict()
+        return f"<CutOut>{number}</CutOut>".encode()
+
+    chunks = (_RECORD.sub(stand_in, chunk) if plain else chunk for chunk, plain in _chunks(stream))
+    for element in _elements(chunks):
+        if element.tag == "CutOut" and element.text in cut_out:
+            yield cut_out.pop(element.text)
+        else:
+            yield _parts(element) if element.tag in (*ARTICLES, *_CITATIONS) else element
+
+
+def _chunks(stream: BinaryIO) -> Iterator[tuple[bytes, bool]]:
+    """Pieces that end with a record where they can, and whether all that looks like a tag is."""
+    rest, is_plain = b"", None
+    while block := stream.read(_CHUNK_BYTES):
+        if is_plain is None:
+            is_plain = bool(_PLAIN_START.match(block))
+        end = block.rfind(b"<PubmedArticle>")
+        end = len(block) if end < 0 else end
+        chunk, rest = b"".join((rest, memoryview(block)[:end])), block[end:]
+        is_plain = is_plain and not _needs_parser(chunk)
+        yield chunk, is_plain
+    yield rest, bool(is_plain) and not _needs_parser(rest)
+
+
+def _needs_parser(chunk: bytes) -> bool:
+    at = chunk.find(b"!")  # A search for one byte is many times quicker than one for several.
+    while at >= 0 and not chunk.startswith((b"<!--", b"<![CDATA"), at - 1):
+        at = chunk.find(b"!", at + 1)
+    return at >= 0 or b"\r" in chunk or b"\0" in chunk
+
+
+def _elements(chunks: Iterator[bytes]) -> Iterator[Element]:
     # huge_tree admits a text node over 10 MB, so that the limit below is the only one.
     parser = etree.XMLPullParser(
         ["start"], tag=SETS, remove_comments=True, remove_pis=True, huge_tree=True
     )
     root = None
     pending_bytes = 0
-    for chunk in _with_short_lists(stream):
+    for chunk in chunks:
         parser.feed(chunk)
         pending_bytes += len(chunk)
         for _, element in parser.read_events():
@@ -54,71 +129,19 @@ def top_level_elements(stream: BinaryIO) -> Iterator[Element]:
     yield from root if root.tag in SETS else [root]
 
 
-def _with_short_lists(stream: BinaryIO) -> Iterator[bytes]:
-    """Pieces that end with a record where they can, so that few lists are split."""
-    rest, in_doubt = b"", False
-    while block := stream.read(_CHUNK_BYTES):
-        end = block.rfind(b"</PubmedArticle>")
-        end = len(block) if end < 0 else end
-        chunk, rest = b"".join((rest, memoryview(block)[:end])), block[end:]
-        in_doubt = in_doubt or _has_comment(chunk)  # What looks like a tag may then be text.
-        yield chunk if in_doubt else _shortened(chunk)
-    yield rest
-
-
-def _has_comment(chunk: bytes) -> bool:
-    at = chunk.find(b"!")  # A search for one byte is many times quicker than one for several.
-    while at >= 0 and not chunk.startswith((b"<!--", b"<![CDATA"), at - 1):
-        at = chunk.find(b"!", at + 1)
-    return at >= 0
-
-
-def _shortened(chunk: bytes) -> bytes:
-    kept: list[bytes] = []
-    start = position = 0
-    while found := _LIST.search(chunk, position):
-        name, (opening, position) = found[1], found.span()
-        end_tag, shorten = b"</%b>" % name, _SHORTENERS[name]
-        end = chunk.find(name, position) - 2
-        if not chunk.startswith(end_tag, end):
-            continue
-        short = shorten(chunk, position, end) if shorten else b""
-        if short is not None:
-            kept += chunk[start:opening], short
-            start = position = end + len(end_tag)
-    kept.append(chunk[start:])
-    return b"".join(kept)
-
-
-def _first_author(chunk: bytes, start: int, end: int) -> bytes | None:
-    """The first author's surname and initials, as the list's own text."""
-    found = _FIRST_AUTHOR.match(chunk, start, end)
-    return found and b"<AuthorList>%b %b</AuthorList>" % found.groups()
-
-
-def _entry_date(chunk: bytes, start: int, end: int) -> bytes | None:
-    """The year, month, day and hour of the entry into PubMed, as the list's own text."""
-    found = _ENTRY_DATE.search(chunk, start, end)
-    return found and b"<History>%b %b %b %b</History>" % found.groups(b"0")
-
-
-def _descriptors(chunk: bytes, start: int, end: int) -> bytes:
-    """All of a record's MeSH descriptors as the list's own text, a line each."""
-    lines = b"\n".join(_DESCRIPTOR.findall(chunk, start, end))
-    return b"<MeshHeadingList>%b</MeshHeadingList>" % lines
-
-
-_SHORTENERS: dict[bytes, Callable[[bytes, int, int], bytes | None] | None] = {
-    b"AuthorList": _first_author,
-    b"History": _entry_date,
-    b"MeshHeadingList": _descriptors,
-    b"ReferenceList": None,
-    b"ChemicalList": None,
-    b"GrantList": None,
-    b"InvestigatorList": None,
-    b"MedlineJournalInfo": None,
-    b"DateCompleted": None,
-    b"DateRevised": None,
-}
-"""For each list, what gives its short form. A list with None is dropped."""
-_LIST = re.compile(rb"<(%b)(?: [^>/]*+)?>" % b"|".join(_SHORTENERS))
+def _parts(element: Element) -> Parts:
+    """An element's own parts outrank those of the levels within it, as a chapter's its book's."""
+    own: Parts = {}
+    inner: Parts = {}
+    for child in element:
+        if (name := str(child.tag)) in (*_CITATIONS, "Article", "Journal", "JournalIssue", "Book"):
+            inner |= _parts(child) | {name: child.get("PubModel", "").encode()}
+            if name == "Book":
+                inner.pop("ELocationID", None)
+        elif name in ("PubmedData", "PubmedBookData"):
+            own = _parts(child)
+            own["ArticleIdList"] = inner.get("ArticleIdList", b"") + own.get("ArticleIdList", b"")
+        else:
+            xml = etree.tostring(child, encoding="utf-8", with_tail=False)
+            own[name] = own.get(name, b"") + xml if name in _REPEATED else xml
+    return inner | own

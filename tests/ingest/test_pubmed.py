@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from lxml.etree import XMLSyntaxError
 from samples import article, article_set, deletion
 
 from litrank.base import dates
@@ -269,6 +270,51 @@ def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
         ("<History>c</History>", None, []),
     ]
     assert gone == Deletion("8", 2)
+
+
+def test_records_that_are_cut_out_equal_those_that_are_parsed(monkeypatch):
+    rng = random.Random(3)
+    choices = [
+        ("", "<Abstract><AbstractText Label='a'>x &lt; y</AbstractText><AbstractText/></Abstract>"),
+        ("", '<AuthorList><Author ValidYN="N"><LastName>Wrong</LastName></Author></AuthorList>'),
+        (
+            "",
+            "<AuthorList><Author><LastName>Lü</LastName><Initials>L</Initials></Author></AuthorList>",
+        ),
+        (
+            "",
+            "<PublicationTypeList><PublicationType>Review</PublicationType></PublicationTypeList>",
+        ),
+        ("", "<VernacularTitle>Titel</VernacularTitle>", "<Unknown><Title>no</Title></Unknown>"),
+        ("", electronic(2000, 5, 6), electronic(2000, 5, 6) + electronic(1999, 1, 2)),
+    ]
+    keywords = ("", "<KeywordList><Keyword>a</Keyword><Keyword> <i>b</i></Keyword></KeywordList>")
+    records = (
+        article(
+            pmid,
+            rng.choice(["", "A List>", "β &amp;amp; <sup>2</sup>"]),
+            version=rng.choice([1, 2]),
+            pmcid=rng.choice([None, "PMC4", "PMC&#53;"]),
+            inside="".join(map(rng.choice, choices)),
+            after=rng.choice(keywords) * rng.choice([1, 2]),
+        )
+        for pmid in range(1, 300)
+    )
+    data = article_set(*records)
+    assert 50 < len(pubmed_xml._RECORD.findall(data)) < 250
+    cut_out = read(data)
+    monkeypatch.setattr(pubmed_xml, "_RECORD", re.compile(b"(?!)"))
+    assert read(data) == cut_out
+
+
+def test_another_encoding_and_a_broken_record():
+    latin = b'<?xml version="1.0" encoding="ISO-8859-1"?>' + article_set(article(1, "é"))
+    assert read(latin)[0].title == "Ã©"
+    with pytest.raises(DataError, match="not UTF-8"):
+        read(article_set(article(1, "é")).decode().encode("latin-1"))
+    for broken in (article(1, "a & b"), article(1, "<i>a"), article(1, "a")[:-40]):
+        with pytest.raises(XMLSyntaxError):
+            read(article_set(broken, article(2)))
 
 
 def test_a_record_past_the_limit_is_refused(monkeypatch):
