@@ -22,6 +22,7 @@ _LONGEST_HEAD_BYTES = 100_000
 _RECORDS = ("{*}article", "withdrawn")
 _SETS = ("pmc-articleset", "{*}OAI-PMH")
 _ARTICLE_START = re.compile(rb"<article[\s/>]")
+_REFERENCES = re.compile(rb"<ref-list(?: [^>/]*)?>")
 # libxml2 reports nothing while it waits for the end of an entity, a comment or a quote.
 _NO_END = "a tag or an entity in the article has no end"
 _SET_END = re.compile(rb"</(?:pmc-articleset|OAI-PMH)>\Z")
@@ -47,7 +48,7 @@ def article_elements(stream: BinaryIO) -> Iterator[Element | DataError]:
     start = list(islice(chunks, 2))
     if len(start) == 1:  # Nearly every file. Parsing it in one go is quicker.
         try:
-            root = etree.fromstring(start[0], etree.XMLParser(**_OPTIONS))
+            root = etree.fromstring(_without_references(start[0]), etree.XMLParser(**_OPTIONS))
         except etree.XMLSyntaxError:
             pass  # The slower way finds out whether any of it can be read.
         else:
@@ -55,6 +56,15 @@ def article_elements(stream: BinaryIO) -> Iterator[Element | DataError]:
             yield from map(_plain, [root] if root.tag == "article" else list(root.iter(*_RECORDS)))
             return
     yield from _streamed(chain(start, chunks))
+
+
+def _without_references(xml: bytes) -> bytes:
+    """They are never read, and hold half of an article's elements."""
+    if not (start := _REFERENCES.search(xml)):
+        return xml
+    references, end, rest = xml[start.end() :].partition(b"</ref-list>")
+    is_doubtful = any(mark in references for mark in (b"-->", b"]]>", b"</article>"))
+    return xml if is_doubtful else xml[: start.end()] + end + rest
 
 
 def _streamed(chunks: Iterator[bytes]) -> Iterator[Element | DataError]:
