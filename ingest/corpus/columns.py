@@ -3,11 +3,13 @@
 It is a zip archive of raw columns, so that each can be read alone and has its own checksum.
 """
 
+import struct
 import zipfile
-from collections.abc import Mapping
-from errno import EINVAL, ENOENT
+from collections.abc import Iterator, Mapping
+from typing import BinaryIO
 
 import numpy as np
+from isal.isal_zlib import crc32
 
 from litrank.base.files import write_atomically
 from litrank.base.workspace import Workspace
@@ -47,6 +49,8 @@ _OTHER_COLUMNS = {
     "paths": "u1",
 }
 TYPES = _ROW_COLUMNS | _OTHER_COLUMNS
+_HEADER = struct.Struct("<4s10xI4xIHH")
+_IN_EXTRA = 0xFFFFFFFF  # The size of a column of 2 GB or more ends its header.
 
 
 def write_columns(workspace: Workspace, name: str, columns: Mapping[str, Numbers]) -> None:
@@ -65,16 +69,31 @@ def write_columns(workspace: Workspace, name: str, columns: Mapping[str, Numbers
 def read_columns(workspace: Workspace, name: str, *columns: str) -> list[Numbers]:
     path = workspace.catalog / f"{name}.zip"
     try:
-        with zipfile.ZipFile(path) as archive:
-            [rows], *table = (
-                np.frombuffer(archive.read(column), TYPES[column]) for column in ("rows", *columns)
-            )
-    except Exception as error:  # A changed byte in a header can make zipfile raise almost anything.
-        is_the_machines = isinstance(error, OSError) and error.errno not in (None, ENOENT, EINVAL)
-        if is_the_machines or isinstance(error, MemoryError):
-            raise
+        with path.open("rb", buffering=512) as stream:
+            [rows], *table = _read(stream, ("rows", *columns))
+    except (FileNotFoundError, KeyError, ValueError, struct.error):
         raise damaged(workspace, name, path) from None
     return [
         np.zeros(rows, values.dtype) if column in _ROW_COLUMNS and not len(values) else values
         for column, values in zip(columns, table, strict=True)
     ]
+
+
+def _read(stream: BinaryIO, columns: tuple[str, ...]) -> Iterator[Numbers]:
+    """An update reads every table, and zipfile would take five times as long over that."""
+    members, start = {}, 0
+    while not (header := stream.read(100)).startswith(b"PK\1\2"):
+        signature, checksum, size, name, extra = _HEADER.unpack_from(header)
+        if signature != b"PK\3\4":
+            raise ValueError
+        start += (end := _HEADER.size + name + extra)
+        if size == _IN_EXTRA:
+            size = int.from_bytes(header[end - 8 : end], "little")
+        members[header[_HEADER.size :][:name].decode()] = start, size, checksum
+        start = stream.seek(start + size)
+    for column in columns:
+        start, size, checksum = members[column]
+        stream.seek(start)
+        if crc32(data := stream.read(size)) != checksum:
+            raise ValueError
+        yield np.frombuffer(data, TYPES[column])

@@ -6,7 +6,7 @@ those. Zero stands for no id.
 
 import hashlib
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ Flags = NDArray[np.bool_]
 LEAST_HASH = 2 * PMID_LIMIT
 
 _SIEVE_SIZE = 1 << 23
+_FITS_CACHE = 1 << 16
 
 
 def hash64(text: str) -> int:
@@ -62,8 +63,17 @@ def contains(ordered: Numbers, keys: Numbers) -> Flags:
     """Whether each key is among the sorted ones."""
     if not len(ordered):
         return np.zeros(len(keys), bool)
-    found: Flags = ordered.take(ordered.searchsorted(keys), mode="clip") == keys
+    found: Flags = ordered.take(_places(ordered, keys), mode="clip") == keys
     return found
+
+
+def _places(ordered: Numbers, keys: Numbers, side: Literal["left", "right"] = "left") -> Numbers:
+    """Where the keys belong. In a large array, searches in order are several times quicker."""
+    if min(len(ordered), len(keys)) < _FITS_CACHE or (keys[1:] >= keys[:-1]).all():
+        return ordered.searchsorted(keys, side)
+    order, places = keys.argsort(), np.empty(len(keys), np.int32)
+    places[order] = ordered.searchsorted(keys[order], side)
+    return places
 
 
 def finder(ordered: Numbers) -> Callable[[Numbers], Numbers]:
@@ -110,6 +120,6 @@ def looked_up(wanted: Numbers, *tables: tuple[Numbers, Numbers]) -> Numbers:
         if len(keys):
             order = np.lexsort((values, keys))
             rows = np.flatnonzero((found == 0) & (wanted != 0))
-            places = order[keys[order].searchsorted(wanted[rows], "right") - 1]
+            places = order[_places(keys[order], wanted[rows], "right") - 1]
             found[rows] = np.where(keys[places] == wanted[rows], values[places], 0)
     return found

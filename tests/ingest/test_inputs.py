@@ -2,7 +2,6 @@
 
 import gzip
 import shutil
-import zipfile
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -11,6 +10,7 @@ from moments import spread, states_during
 from samples import article, full_text, write_pubmed
 
 import litrank
+from litrank.ingesting.corpus import columns
 
 FAULTS = Path(__file__).parent.parent / "faults"
 ROWS = ["1,aspirin,first", "2,heparin,second", "3,warfarin,third"]
@@ -154,7 +154,7 @@ def test_overlapping_exports_take_work_in_proportion(run, monkeypatch):
 
         save(range(files))
         with monkeypatch.context() as patch:
-            patch.setattr(zipfile, "ZipFile", counted := Mock(wraps=zipfile.ZipFile))
+            patch.setattr(columns, "_read", counted := Mock(wraps=columns._read))
             assert save(range(files, 2 * files)) == 2 * files + 4
         return counted.call_count
 
