@@ -1,17 +1,19 @@
 """Opening inputs, and writing files that appear whole or not at all."""
 
 import fcntl
+import io
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from isal import igzip, isal_zlib
 
 from litrank.base.errors import DataError
+from litrank.base.progress import advance
 
 MAX_RECORD_BYTES = 200_000_000
 PARTIAL = ".partial"
@@ -20,10 +22,33 @@ INFLATE_ERROR = cast(type[Exception], isal_zlib.error)  # Its stub calls the cla
 READ_ERRORS = (igzip.BadGzipFile, EOFError, INFLATE_ERROR)
 
 
-def open_input(path: Path) -> BinaryIO:
+class _CountedFile(io.FileIO):
+    def readinto(self, buffer: Any) -> int | None:
+        advance((size := super().readinto(buffer)) or 0)
+        return size
+
+
+def open_counted(path: Path) -> io.BufferedReader:
+    """A file whose reading counts as progress."""
+    return io.BufferedReader(_CountedFile(str(path)))
+
+
+@contextmanager
+def open_input(path: Path) -> Iterator[BinaryIO]:
     """The bytes of a file, decompressed if its name ends in `.gz`. Damage raises `READ_ERRORS`."""
-    compressed = path.suffix.lower() in (".gz", ".tgz")
-    return cast(BinaryIO, igzip.open(path, "rb") if compressed else path.open("rb"))
+    with open_counted(path) as stream:
+        compressed = path.suffix.lower() in (".gz", ".tgz")
+        yield cast(BinaryIO, igzip.open(stream, "rb") if compressed else stream)
+
+
+def link_or_copy(path: Path, twin: Path) -> int:
+    """Returns the bytes that had to be copied for want of a hard link."""
+    try:
+        os.link(path.resolve(), twin)
+    except OSError:  # It lies on another disk, or on one that has no hard links.
+        shutil.copy2(path, twin)
+        return twin.stat().st_size
+    return 0
 
 
 def partial_path(folder: Path) -> Path:

@@ -18,9 +18,10 @@ SLOW_SECONDS = 2
 _WHILE_TO_TELL = 1
 _SHARE_AND_ESTIMATE = "{l_bar}{bar}| {remaining} left"
 _watcher: ContextVar[Callable[[], None] | None] = ContextVar("watcher", default=None)
+_counter: ContextVar[Callable[[int], None] | None] = ContextVar("counter", default=None)
 
 
-def progress_bar(description: str, total: float | None, unit: str) -> "tqdm[NoReturn]":
+def progress_bar(description: str, total: float | None, unit: str = "") -> "tqdm[NoReturn]":
     """A bar with an estimate. Quick work shows none, and a log file gets a line a minute."""
     from tqdm import tqdm
 
@@ -30,11 +31,27 @@ def progress_bar(description: str, total: float | None, unit: str) -> "tqdm[NoRe
         total=total,
         unit=unit,
         unit_scale=True,
+        bar_format=None if unit else _SHARE_AND_ESTIMATE,
         delay=interval,
         mininterval=interval,
         maxinterval=60,
         smoothing=0,
     )
+
+
+@contextmanager
+def counting(callback: Callable[[int], None]) -> Iterator[None]:
+    """Tell this of each `advance` of this thread's task."""
+    token = _counter.set(callback)
+    try:
+        yield
+    finally:
+        _counter.reset(token)
+
+
+def advance(size: int) -> None:
+    if counter := _counter.get():
+        counter(size)
 
 
 @contextmanager

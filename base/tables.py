@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 from isal import igzip
 
 from litrank.base.errors import DataError, notice
-from litrank.base.files import MAX_RECORD_BYTES, READ_ERRORS
+from litrank.base.files import MAX_RECORD_BYTES, READ_ERRORS, open_counted
 from litrank.base.workbooks import read_sheets
 
 Row = tuple[int, list[str]]
@@ -62,7 +62,7 @@ def open_bytes(path: Path, *, unpack: bool = True) -> Iterator[BinaryIO]:
         with (
             io.BufferedReader(io.BytesIO(sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)))
             if str(path) == "-"
-            else path.open("rb")
+            else open_counted(path)
         ) as stream:
             is_gzip = unpack and stream.peek().startswith(b"\x1f\x8b")
             yield igzip.open(stream, "rb") if is_gzip else stream

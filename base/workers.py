@@ -14,9 +14,11 @@ from dataclasses import dataclass
 from multiprocessing import resource_tracker
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from litrank.base.errors import DataError, UsageError
+from litrank.base.files import delete, partial_path
+from litrank.base.progress import counting, progress_bar
 
 Result = TypeVar("Result")
 
@@ -25,6 +27,31 @@ THREADS = min(os.cpu_count() or 1, 4)
 
 _LEAST_WORKER_MEMORY = 400 << 20
 _OPEN_FILES, _OPEN_FILES_A_WORKER = 48, 4
+_TICKS, _SECONDS_BETWEEN_LOOKS = 1000, 0.25
+
+
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    task: Callable[[], Result]
+    size: int
+    """What the task's calls of `advance` will add up to."""
+    cost: int
+    """In proportion to its time."""
+
+    def run(self, ticks: Path, on_tick: Callable[[], None] | None = None) -> Result:
+        """The file grows with the work that is done: progress that any host can report."""
+        done = 0
+
+        def count(size: int) -> None:
+            nonlocal done
+            done = min(done + size, self.size)
+            if new := done * _TICKS // max(self.size, 1) - stream.tell():
+                stream.write(b"." * new)
+                if on_tick:
+                    on_tick()
+
+        with ticks.open("wb", buffering=0) as stream, counting(count):
+            return self.task()
 
 
 @dataclass(frozen=True)
@@ -38,25 +65,60 @@ class Workers:
     """What the executor raises when it has lost workers for good."""
 
     def run(
-        self, tasks: Sequence[Callable[[], Result]], *, small: bool
-    ) -> Iterator[list[tuple[int, Result]]]:
-        """Yield the (position, result) of newly finished tasks, at least twice a second."""
-        if not tasks or (small and not self.remote):  # Starting processes would take longer.
-            yield from ([(position, task())] for position, task in enumerate(tasks))
-            return
+        self, description: str, jobs: Sequence[Job[Result]], staging: Path, *, small: bool
+    ) -> Iterator[Result]:
+        """The results as they come, with a progress bar. `small` work stays in this process."""
+        # The longest go first, so that no worker is left alone with a long task at the end.
+        jobs = sorted(jobs, key=lambda job: -job.cost)
+        is_here = not jobs or (small and not self.remote)  # Starting processes would take longer.
+        lanes, folder = 1 if is_here else self.count, partial_path(staging)
+        waiting = {folder / f"{description}-{at}": job for at, job in enumerate(jobs)}
+        due = 0.0
+
+        def time_left() -> float:
+            """The workers share the work, but a task cannot be shared."""
+            done = {path.name: path.stat().st_size / _TICKS for path in folder.iterdir()}
+            left = [job.cost * (1 - done.get(path.name, 0)) for path, job in waiting.items()]
+            return max([sum(left) / lanes, *left])
+
+        def show() -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                if not bar.n:  # The time that workers take to start says nothing of the rest.
+                    bar.unpause()
+                bar.update(whole - time_left() - bar.n)
+                due = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+
+        folder.mkdir()
+        with progress_bar(description, whole := time_left()) as bar:
+            results = (
+                ((path, job.run(path, show)) for path, job in list(waiting.items()))
+                if is_here
+                else self._results(waiting, show)
+            )
+            for path, result in results:
+                del waiting[path]
+                path.unlink(missing_ok=True)
+                yield result
+            bar.update(whole - bar.n)
+        delete(folder)
+
+    def _results(
+        self, jobs: dict[Path, Job[Result]], show: Callable[[], None]
+    ) -> Iterator[tuple[Path, Result]]:
         finished: SimpleQueue[Future[Result]] = SimpleQueue()
         try:
             with nullcontext() if self.remote else _starting_processes(self.count):
-                pending = {self.executor.submit(task): at for at, task in enumerate(tasks)}
+                pending = {self.executor.submit(job.run, path): path for path, job in jobs.items()}
             for future in pending:
                 future.add_done_callback(finished.put)
             while pending:
+                show()
                 try:
-                    future = finished.get(timeout=0.5)
+                    future = finished.get(timeout=_SECONDS_BETWEEN_LOOKS)
                 except Empty:
-                    yield []
-                else:
-                    yield [(pending.pop(future), future.result())]
+                    continue
+                yield pending.pop(future), future.result()
         except self.deaths:
             raise DataError(
                 "a worker process died, perhaps for lack of memory; finished work is kept, so run "

@@ -17,7 +17,7 @@ from litrank.indexing.build.updates import update_index
 from litrank.indexing.lucene.commits import documents_in
 from litrank.ingesting.corpus.catalog import ENDING, corpus_names, current_manifests
 from litrank.ingesting.corpus.keys import hash64
-from litrank.ingesting.corpus.pipeline import Job, list_skipped, run_jobs
+from litrank.ingesting.corpus.pipeline import list_skipped, reading_job, run_jobs
 
 _DRAFT = ".migration-"
 _VERIFIED_LINE = re.compile(r"\S+ [0-9]+ [0-9]+")
@@ -41,13 +41,13 @@ def _build_draft(workspace: Workspace, workers: Workers) -> str:
         delete(folder)
     with draft.building():
         done = corpus_names(draft)
-        jobs: list[Job] = [
-            (old.corpus_file.stat().st_size, partial(old.write_into, draft))
+        jobs = [
+            reading_job(partial(old.write_into, draft), old.corpus_file.stat().st_size, ENDING)
             for old in files
             if old.new_name not in done
         ]
-        draft.require_space(sum(size for size, _ in jobs))
-        run_jobs(jobs, workers)
+        draft.require_space(sum(job.size for job in jobs))
+        run_jobs(draft, jobs, workers)
         documents = update_index(draft, workers, rebuild=False, quiet=True) if files else 0
     summary = _summary(files, documents_in(workspace.index), documents)
     _delete_derived_files(workspace, files)

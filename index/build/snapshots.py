@@ -3,13 +3,12 @@
 That is safe because litrank never changes a file of a workspace in place. It writes a new one.
 """
 
-import os
 import shutil
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from litrank.base.errors import DataError, notice
-from litrank.base.files import PARTIAL, delete, locked, partial_path
+from litrank.base.files import PARTIAL, delete, link_or_copy, locked, partial_path
 from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.commits import require_index
 from litrank.ingesting.corpus.leases import LEASE
@@ -63,7 +62,7 @@ def _fill(draft: Workspace, workspace: Workspace) -> int:
             if path.name.endswith(_LOCK_ENDINGS):
                 shutil.copyfile(path, twin / path.name)
             elif path.is_file() and not path.name.endswith(PARTIAL):
-                copied += _link_or_copy(path, twin / path.name)
+                copied += link_or_copy(path, twin / path.name)
     # These are the user's, who may write over one in place, so they are always copied.
     if workspace.vocabularies.exists():
         shutil.copytree(workspace.vocabularies, draft.vocabularies, ignore=_dangling_links)
@@ -77,12 +76,3 @@ def _dangling_links(folder: str, names: list[str]) -> list[str]:
     for name in dangling:
         notice(f"{Path(folder, name)}: this link leads nowhere, so the snapshot lacks it")
     return dangling
-
-
-def _link_or_copy(path: Path, twin: Path) -> int:
-    try:
-        os.link(path.resolve(), twin)
-    except OSError:  # It lies on another disk, or on one that has no hard links.
-        shutil.copy2(path, twin)
-        return twin.stat().st_size
-    return 0

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from litrank.base.errors import DataError
-from litrank.base.files import write_atomically
+from litrank.base.files import link_or_copy
 from litrank.indexing.lucene.commits import INPUTS_KEY, Input
 from litrank.indexing.lucene.jvm import (
     Java,
@@ -30,6 +31,11 @@ RESUME = "finished work is kept, so mend that and run the same command again"
 _MOST_BUFFER = 1 << 30
 _REMOVALS_AT_ONCE = 100_000
 _LARGEST_MERGE = 256 << 20
+# Every worker compiles Lucene for itself. This takes a quarter less time, and the code is as quick.
+_LESS_COMPILING = [
+    *("-XX:FreqInlineSize=120", "-XX:InlineSmallCode=1000"),
+    *("-XX:LoopOptsCount=5", "-XX:LoopUnrollLimit=0"),
+]
 
 
 @contextmanager
@@ -38,7 +44,7 @@ def writing_part(
 ) -> Iterator[DocumentWriter]:
     """`brief` says that the process ends too soon for Java's best compiler to pay off."""
     heap = min(memory * 2 // 3, 4 << 30)
-    compiler = ["-XX:TieredStopAtLevel=1"] if brief else []
+    compiler = ["-XX:TieredStopAtLevel=1"] if brief else _LESS_COMPILING
     # Indexing reaches all over a large heap, where huge pages save a fifth of the time.
     start(f"-Xmx{heap >> 20}m", "-XX:+UseTransparentHugePages", *compiler)
     with using_lucene(path.parent, RESUME):
@@ -68,18 +74,46 @@ def prepare_to_publish(index: Path) -> None:
         lucene("index.IndexWriter")
 
 
-def publish(
-    index: Path,
-    parts: Sequence[Path],
-    remove: Numbers,
-    inputs: Sequence[Input],
-    memory: int,
-    *,
-    replace: bool,
+def publish_whole(index: Path, parts: Sequence[Path], inputs: Sequence[Input]) -> None:
+    """Make the parts the whole index, in one commit.
+
+    Lucene would copy them, in one thread. Here their files only get new names, by hard links.
+    """
+    with using_lucene(index, RESUME):
+        directory, listing = open_directory(index), lucene("index.SegmentInfos")
+        for path in index.glob("pending_segments_*"):  # A run that was killed may have left it.
+            path.unlink()
+        if any(index.glob("segments_*")):
+            (segments := listing.readLatestCommit(directory)).clear()
+        else:
+            segments = listing(lucene("util.Version").LATEST.major)
+        for part in parts:
+            for staged in listing.readLatestCommit(open_directory(part)).asList().toArray():
+                old, name = staged.info, f"_{np.base_repr(segments.counter, 36).lower()}"
+                segments.counter += 1
+                for file in old.files().toArray():
+                    _link(part / file, index / file.replace(old.name, name, 1))
+                info = (old.getCodec().segmentInfoFormat()).read(
+                    directory, name, old.getId(), lucene("store.IOContext").READONCE
+                )
+                info.setCodec(old.getCodec())
+                directory.sync(info.files())
+                segments.add(
+                    lucene("index.SegmentCommitInfo")(info, 0, 0, -1, -1, -1, staged.getId())
+                )
+        _link_filters(index, parts)
+        segments.setUserData(_commit_data(inputs), True)
+        segments.commit(directory)
+        # A writer deletes the files of earlier commits as it opens.
+        lucene("index.IndexWriter")(directory, lucene("index.IndexWriterConfig")()).rollback()
+
+
+def publish_changes(
+    index: Path, parts: Sequence[Path], remove: Numbers, inputs: Sequence[Input], memory: int
 ) -> None:
     """Take some papers out and add the parts, in one commit."""
     with using_lucene(index, RESUME):
-        writer = lucene("index.IndexWriter")(open_directory(index), _config(memory, replace))
+        writer = lucene("index.IndexWriter")(open_directory(index), _config(memory))
         try:
             for first in range(0, len(remove), _REMOVALS_AT_ONCE):
                 writer.deleteDocuments(
@@ -91,19 +125,31 @@ def publish(
                 )
             if parts:
                 writer.addIndexes(*map(open_directory, parts))
-            for path in (path for part in parts for path in part.glob(f"*{FILTER}")):
-                with write_atomically(index / path.name) as stream:
-                    stream.write(path.read_bytes())
+            _link_filters(index, parts)
             writer.maybeMerge()
-            data = java("java.util.HashMap")()
-            data.put(INPUTS_KEY, msgspec.json.encode(inputs).decode())
-            writer.setLiveCommitData(data.entrySet())
+            writer.setLiveCommitData(_commit_data(inputs).entrySet())
             writer.commit()
         finally:
             writer.rollback()
 
 
-def _config(memory: int, replace: bool) -> Java:
+def _link_filters(index: Path, parts: Sequence[Path]) -> None:
+    for path in (path for part in parts for path in part.glob(f"*{FILTER}")):
+        _link(path, index / path.name)
+
+
+def _link(path: Path, twin: Path) -> None:
+    twin.unlink(missing_ok=True)
+    link_or_copy(path, twin)
+
+
+def _commit_data(inputs: Sequence[Input]) -> Java:
+    data = java("java.util.HashMap")()
+    data.put(INPUTS_KEY, msgspec.json.encode(inputs).decode())
+    return data
+
+
+def _config(memory: int) -> Java:
     # Lucene leaves alone the segments that are over half this limit. A worker's full buffer gives
     # one of about a fifth of its memory, so those of a bulk build are never merged again.
     limit = min(_LARGEST_MERGE, memory * 3 // 10)
@@ -112,9 +158,6 @@ def _config(memory: int, replace: bool) -> Java:
     policy.setSegmentsPerTier(2.0)
     policy.setNoCFSRatio(0.0)
     config = lucene("index.IndexWriterConfig")()
-    # Merging takes one thread, for which a first build would leave all other cores waiting.
-    config.setMergePolicy(lucene("index.NoMergePolicy").INSTANCE if replace else policy)
+    config.setMergePolicy(policy)
     config.setMergeScheduler(lucene("index.SerialMergeScheduler")())
-    modes = lucene("index.IndexWriterConfig$OpenMode")
-    config.setOpenMode(modes.CREATE if replace else modes.APPEND)
     return config

@@ -37,7 +37,7 @@ from litrank.ingesting.corpus.writing import write_corpus_file
 from litrank.ingesting.readers.reading import BAD_INPUT, cause_of, kind_of, read_records
 
 _BATCH_FILES = 5000
-_BATCH_BYTES = 100_000_000
+_FIRST_BATCH_BYTES, _BATCH_BYTES = 10_000_000, 100_000_000
 
 
 class LooseFile(NamedTuple):
@@ -119,7 +119,9 @@ class Batcher:
 
     def take(self, path: Path, status: os.stat_result, named: bool) -> None:
         last = self.batches[-1] if self.batches else None
-        if not last or last.files >= _BATCH_FILES or last.size >= _BATCH_BYTES:
+        # The first batches are small, so that few files keep many workers busy to the end.
+        most = min(_FIRST_BATCH_BYTES * (1 + len(self.batches) // 8), _BATCH_BYTES)
+        if not last or last.files >= _BATCH_FILES or last.size >= most:
             self.batches.append(last := Batch(partial_path(self._workspace.staging)))
         last.add(path, status, named)
 

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from litrank.base.checksums import checked_md5
 from litrank.base.errors import DataError, collecting_notices, notice
 from litrank.base.files import write_atomically
-from litrank.base.progress import progress_bar
-from litrank.base.workers import Workers
+from litrank.base.workers import Job, Workers
 from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import Manifest, Source, new_name
 from litrank.ingesting.corpus.columns import IDS, read_columns
@@ -28,14 +27,14 @@ from litrank.ingesting.readers.reading import BAD_INPUT, cause_of, read_records
 Outcome = Manifest | str
 """The manifest of a new corpus file, or the line that says why a file gave none."""
 
-Job = tuple[int, Callable[[], Sequence[Outcome]]]
-"""The bytes that a task will read, and the task."""
+_Reported = tuple[Sequence[Outcome], list[str]]
 
 _KEPT_OPTIONS = (
     " (it keeps the options that it was first read with: name the file to add to them, "
     "or give `keep=True` if it now holds other papers)"
 )
-_SMALL_BYTES = 2_000_000
+_SMALL_BYTES = 8_000_000
+_GZIP_COST = 4
 _MOST_LINES = 20
 # Compressed JSONL for each byte of XML, and of gzipped XML or plain JSONL.
 _XML_RATIO, _GZIP_RATIO = 0.1, 0.35
@@ -53,7 +52,7 @@ def ingest_paths(
     with collecting_notices(quiet=True) as notices:
         survey = Survey(inputs, layout)
         survey.visit(paths)
-        outcomes = run_jobs(_jobs(inputs, survey, layout), workers)
+        outcomes = run_jobs(workspace, _jobs(inputs, survey, layout), workers)
         manifests = [outcome for outcome in outcomes if isinstance(outcome, Manifest)]
         written = inputs.resumed + inputs.settle(manifests)
     held = list(inputs.held.values())
@@ -72,19 +71,20 @@ def ingest_paths(
     return written
 
 
-def run_jobs(jobs: Sequence[Job], workers: Workers) -> list[Outcome]:
-    # Largest first, so that no worker is left alone with a long task at the end.
-    jobs = sorted(jobs, key=lambda job: -job[0])
-    total = sum(size for size, _ in jobs)
-    small = total < (_SMALL_BYTES if len(jobs) > 1 else 50 * _SMALL_BYTES)
+def reading_job(task: Callable[[], Sequence[Outcome]], size: int, path: str = "") -> Job[_Reported]:
+    """A task that reads so many bytes, from this file if it is only one."""
+    return Job(partial(_run, task), size, size * (_GZIP_COST if path.lower().endswith("gz") else 1))
+
+
+def run_jobs(
+    workspace: Workspace, jobs: Sequence[Job[_Reported]], workers: Workers
+) -> list[Outcome]:
+    small = sum(job.cost for job in jobs) < _SMALL_BYTES * (1 if len(jobs) > 1 else 50)
     outcomes: list[Outcome] = []
-    with progress_bar("ingest", total, "B") as bar:
-        for finished in workers.run([partial(_run, task) for _, task in jobs], small=small):
-            for position, (results, notices) in finished:
-                bar.update(jobs[position][0])
-                outcomes += results
-                for line in notices:
-                    notice(line)
+    for results, notices in workers.run("ingest", jobs, workspace.staging, small=small):
+        outcomes += results
+        for line in notices:
+            notice(line)
     return outcomes
 
 
@@ -109,21 +109,22 @@ def _expected_size(source: Source) -> float:
     return source.size * (_GZIP_RATIO if source.kind == "own" else _XML_RATIO)
 
 
-def _jobs(inputs: Inputs, survey: Survey, given: CorpusLayout) -> list[Job]:
+def _jobs(inputs: Inputs, survey: Survey, given: CorpusLayout) -> list[Job[_Reported]]:
     workspace, batches = inputs.workspace, survey.batcher.batches
     held, sources = (file.source for file in inputs.held.values()), list(survey.sources.values())
     refused, cause = of_another_baseline(held, sources)
     survey.failures += [cause] if refused else []
     needed = _XML_RATIO * sum(batch.size for batch in batches)
-    jobs: list[Job] = []
+    jobs = []
     for source in sources:
         if source not in refused:
             twins = _possible_twins(inputs, source)
             needed += 0 if twins else _expected_size(source)
-            jobs.append((source.size, partial(_ingest_file, workspace, given, source, twins)))
+            task = partial(_ingest_file, workspace, given, source, twins)
+            jobs.append(reading_job(task, source.size, source.path))
     workspace.require_space(needed)
     for arrival, batch in enumerate(batches, survey.arrival + 1):
-        jobs.append((batch.size, partial(batch.ingest, workspace, arrival)))
+        jobs.append(reading_job(partial(batch.ingest, workspace, arrival), batch.size))
     return jobs
 
 
@@ -139,7 +140,7 @@ def _possible_twins(inputs: Inputs, source: Source) -> list[Manifest]:
     ]
 
 
-def _run(task: Callable[[], Sequence[Outcome]]) -> tuple[Sequence[Outcome], list[str]]:
+def _run(task: Callable[[], Sequence[Outcome]]) -> _Reported:
     """A worker hands its notices back, so that they reach the user as all others do."""
     with collecting_notices(quiet=True) as notices:
         return task(), notices

@@ -16,7 +16,7 @@ from oracle import counts_of
 from samples import article, deletion, full_text, random_text, write_package, write_pubmed
 
 import litrank
-from litrank.base.workers import start_workers
+from litrank.base.workers import Job, start_workers
 
 FILLER = "<Abstract><AbstractText>" + "pad " * 600 + "</AbstractText></Abstract>"
 
@@ -124,7 +124,7 @@ def test_a_kill_at_any_moment_loses_nothing(build, program, duration, tmp_path, 
 def test_ctrl_c_and_a_dead_worker(build, program, tmp_path, victim):
     workspace = shutil.copytree(build / "old", tmp_path / "workspace")
     with running([*program, "index", build / "in", "-w", workspace, "--workers", "2"]) as process:
-        wait_for(lambda: list(workspace.glob("staging/*.ticks")))
+        wait_for(lambda: list(workspace.glob("staging/.*/index-*")))
         if victim == "all":
             os.killpg(process.pid, signal.SIGINT)
         else:
@@ -165,7 +165,7 @@ def in_namespace(kind, script, *arguments):
     )
 
 
-@pytest.mark.parametrize("moment", ["corpus/.*.partial", "staging/*.ticks"])
+@pytest.mark.parametrize("moment", ["corpus/.*.partial", "staging/.*/index-*"])
 def test_a_disk_that_fills_during_a_build(build, program, tmp_path, moment):
     script = """
         mkdir "$1/disk"; mount -t tmpfs -o size=200m tmpfs "$1/disk"; cp -a "$2/old" "$1/disk/w"
@@ -219,7 +219,7 @@ def test_a_cluster_that_loses_a_worker(build, tmp_path):
         job = threads.submit(
             litrank.index, build / "in", workspace=workspace, scheduler=cluster.scheduler_address
         )
-        wait_for(lambda: len(list(workspace.glob("staging/*.ticks"))) == 2)
+        wait_for(lambda: len(list(workspace.glob("staging/.*/index-*"))) == 2)
         os.kill(cluster.workers[0].pid, signal.SIGKILL)
         job.result(120)
     assert counts(workspace) == counts(build / "new")
@@ -237,4 +237,4 @@ def test_a_task_that_keeps_killing_a_clusters_workers(tmp_path):
         start_workers(None, None, cluster.scheduler_address) as workers,
         pytest.raises(litrank.DataError, match="a worker process died"),
     ):
-        list(workers.run([partial(os._exit, 1)], small=False))
+        list(workers.run("", [Job(partial(os._exit, 1), 1, 1)], tmp_path, small=False))

@@ -97,6 +97,17 @@ def test_any_changed_byte_of_a_table_of_keys_is_named_or_harmless(run):
             assert [column.tolist() for column in table] == expected
 
 
+def test_a_rebuild_over_what_a_killed_one_left(small):
+    expected, index = counts(small), small / "index"
+    names = {path.suffix for path in index.iterdir()}
+    for name in ("pending_segments_2", "_1.si", "_1.fdt", "_7.si"):
+        (index / name).write_bytes(b"cut")
+    assert litrank.index(workspace=small, rebuild=True) == 499
+    assert counts(small) == expected
+    assert [path.name for path in sorted(index.glob("*.si"))] == ["_1.si"]
+    assert {path.suffix for path in index.iterdir()} == names
+
+
 def test_a_lost_marker_and_an_unreadable_file_get_their_own_remedies(run, small, monkeypatch):
     marker = (small / "format.json").read_text()
     (small / "format.json").unlink()
