@@ -165,10 +165,9 @@ class Bench:
         """Two folders, the second with four times the articles."""
         if not (source := self.options.pmc):
             raise MissingInputError("give --pmc, a folder or package of real PMC articles")
-        few = self.scaled(8, least=5)  # With fewer, one worker would be idle.
         return [
             self.kept(f"pmc-{n}", lambda to, n=n: xml_inputs.copy_pmc(source, n, to))
-            for n in (few, 4 * few)
+            for n in (1, 4)
         ]
 
     def changes(self):
@@ -207,7 +206,7 @@ class Bench:
     def large_workspace(self):
         return self.workspace(self.large)
 
-    def large_copy(self, folder):
+    def large_copy(self, folder, size=None):
         """A workspace to change. Its large files are hard links, as they are never rewritten."""
 
         def copy(source, destination):
@@ -215,7 +214,7 @@ class Bench:
             is_large = path.parent.name in ("corpus", "index") and path.suffix != ".lock"
             (os.link if is_large else shutil.copy2)(source, destination)
 
-        original = self.large_workspace()
+        original = self.workspace(size or self.large)
         clear_cache(original)
         return shutil.copytree(original, folder, copy_function=copy, dirs_exist_ok=True)
 

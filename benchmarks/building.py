@@ -30,6 +30,7 @@ def build(bench):
     """`index` of a million real records, beside the stock pipeline."""
     inputs, workspace = bench.pubmed_copies(), bench.scratch()
     ours = litrank("index", inputs, "-w", workspace)
+    alone = litrank("index", inputs, "-w", bench.scratch(), "--workers", 1)
     stock = bench.peer("stock-pipeline", lambda: _stock_pipeline(bench, inputs))
     records, documents = int(stock.output), documents_in(workspace)
     if documents < 0.999 * records:  # A few records are versions of one paper.
@@ -38,6 +39,7 @@ def build(bench):
     yield sooner(f"index, {records:,} records of real XML: stock pipeline", ours, stock, 2.5, notes)
     busy = 0.9 * CORES
     yield holds("its use of cores", f"{ours.cores:.2f}", f"{busy:g} on average", ours.cores >= busy)
+    yield sooner(f"its {CORES} workers: one worker", ours, alone, 1.85)
 
 
 def ingest(bench):
@@ -62,17 +64,17 @@ def ingest(bench):
 
 
 def pmc(bench):
-    """Copies of real PMC articles, beside pubmed_parser."""
+    """`index` of real PMC articles, beside the stock pipeline."""
     folders = bench.pmc_copies()
     few, many = (sum(1 for _ in folder.rglob("*.*xml")) for folder in folders)
-    ours, larger = (litrank("ingest", folder, "-w", bench.scratch()) for folder in folders)
-    peer = script("peer_build.py", "pmc", folders[0], bench.scratch())
-    notes = f"{ours.wall:.1f} s, {ours}; the peer could read {int(peer.output):,}"
-    name = f"ingest, {few:,} PMC articles: pubmed_parser"
-    yield faster(name, ours.cpu, peer.cpu, 2, notes, "CPU s")
-    memories = larger.memory / 1e6, ours.memory / 1e6
+    ours = litrank("index", folders[0], "-w", bench.scratch())
+    stock = _stock_pipeline(bench, folders[0], "pmc")
+    notes = f"The peer could read {int(stock.output):,}, and leaves out tables and captions"
+    yield sooner(f"index, {few:,} PMC articles: stock pipeline", ours, stock, 2, notes)
+    smaller, larger = (litrank("ingest", folder, "-w", bench.scratch()) for folder in folders)
+    memories = larger.memory / 1e6, smaller.memory / 1e6
     notes = f"beside that for {few:,}; {larger.wall:.1f} s, {larger}"
-    yield within(f"memory for {many:,} articles", *memories, 1.2, notes, "MB")
+    yield within(f"memory to ingest {many:,} articles", *memories, 1.2, notes, "MB")
 
 
 def huge(bench):
@@ -91,10 +93,10 @@ def huge(bench):
         yield under(f"rank of the genes for {key} until {year}, {name}", usage.wall, 2, str(usage))
 
 
-def _stock_pipeline(bench, inputs):
+def _stock_pipeline(bench, inputs, kind="pubmed"):
     """Its usage, with the number of records as the output."""
     collection = bench.scratch()
-    parse = script("peer_build.py", "pubmed", inputs, collection)
+    parse = script("peer_build.py", kind, inputs, collection)
     index = script("peer_build.py", "index", collection, bench.scratch())
     return replace(parse.then(index), output=parse.output)
 

@@ -1,18 +1,24 @@
 """How a build grows: with the number of files, and to the size of PubMed with PMC.
 
-All inputs are synthetic. `files` builds 500 and then 5,000 small files of equal size. `catalog`
+`files` builds 500 and then 5,000 small synthetic files of equal size. `catalog`
 writes the keys of 40 million PubMed and 9 million PMC records and builds their index in 4 GB.
 All its corpus files are links to one, so that only the index needs disk: about 50 GB.
+
+`timeline --inputs PATH...` builds any inputs. It says how long no bar ran, which is the serial
+part, and how each bar's estimates compare with the time that was truly left.
 """
 
 import _thread
 import argparse
 import itertools
 import os
+import pty
 import random
+import re
 import shutil
 import signal
 import string
+import termios
 import threading
 import time
 from contextlib import suppress
@@ -20,7 +26,8 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from measure import litrank, script
+import psutil
+from measure import LITRANK, litrank, script
 
 from litrank import index
 from litrank.base.workspace import Workspace
@@ -34,6 +41,9 @@ FILE_RECORDS = 30_000
 PUBMED_FILES, UPDATE_FILES, PMC_FILES = 1334, 100, 300
 PAPERS = PUBMED_FILES * FILE_RECORDS
 
+_BAR = re.compile(r"(\w+): +[0-9]+%.*\| ([0-9:]+) left")
+_LEAST_SECONDS = 2  # A bar shows whole seconds.
+
 
 def files(work):
     cpu = []
@@ -46,6 +56,32 @@ def files(work):
         print(f"{count:,} files: {first}; again, with nothing new: {again}")
         cpu.append(first.cpu)
     print(f"ten times the files take {cpu[1] / cpu[0]:.1f} times the CPU time")
+
+
+def timeline(work, inputs):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    start, readings = time.monotonic(), {}
+    process = psutil.Popen([LITRANK, "index", *inputs, "-w", work], stderr=terminal)
+    os.close(terminal)
+    with suppress(OSError):  # A terminal ends in an error.
+        while text := os.read(screen, 1 << 16):
+            for name, left in _BAR.findall(text.decode(errors="ignore").replace("\r", "\n")):
+                seconds = sum(int(n) * 60**at for at, n in enumerate(reversed(left.split(":"))))
+                readings.setdefault(name, []).append((time.monotonic() - start, seconds + 0.5))
+    wall, own = time.monotonic() - start, sum(process.cpu_times()[:2])
+    process.wait()
+    print(f"{wall:.1f} s, and {own:.1f} CPU s in the parent")
+    for name, shown in readings.items():
+        end = shown[-1][0]
+        ratios = [left / (end - at) for at, left in shown if end - at > _LEAST_SECONDS]
+        if not ratios:
+            continue
+        good = sum(0.5 <= ratio <= 2 for ratio in ratios)
+        print(
+            f"{name}: from {shown[0][0]:.1f} to {end:.1f} s; its estimates were {min(ratios):.2f} "
+            f"to {max(ratios):.2f} times the truth, {good} of {len(ratios)} within a factor of two"
+        )
 
 
 def catalog(work, parts, words):
@@ -123,7 +159,8 @@ def build(work, parts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["files", "catalog", "build"])
+    parser.add_argument("name", choices=["files", "catalog", "build", "timeline"])
+    parser.add_argument("--inputs", nargs=argparse.REMAINDER, help="what `litrank index` is given")
     parser.add_argument("--work", type=Path, default=Path("build/growth"), help="a new folder")
     parser.add_argument("--parts", type=int, default=0, help="stop once so many are indexed")
     parser.add_argument("--words", type=int, default=200, help="the length of a document")
@@ -133,6 +170,8 @@ def main():
         return build(work, options.parts)
     work.mkdir(parents=True)
     try:
+        if options.name == "timeline":
+            return timeline(work, options.inputs)
         return (
             files(work) if options.name == "files" else catalog(work, options.parts, options.words)
         )

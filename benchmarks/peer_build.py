@@ -9,6 +9,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -16,6 +17,7 @@ from pathlib import Path
 from peer_java import start_java
 
 CORES = len(os.sched_getaffinity(0))
+ARTICLES_A_TASK = 100
 XTRACT = """
 -mixed -pattern PubmedArticle -sep | -element MedlineCitation/PMID MedlineCitation/PMID@Version
 PubDate/Year PubDate/Month PubDate/Day PubDate/Season PubDate/MedlineDate ArticleDate/Year
@@ -40,20 +42,22 @@ def pubmed(output, path):
     return _write(output / f"{path.name}.jsonl", records)
 
 
-def pmc(output, folder):
+def pmc(output, paths):
     import pubmed_parser
 
     def records():
-        for path in map(str, folder.rglob("*.*xml")):
+        for path in paths:
             try:
-                article = pubmed_parser.parse_pubmed_xml(path)
-                body = pubmed_parser.parse_pubmed_paragraph(path, all_paragraph=True)
+                article = pubmed_parser.parse_pubmed_xml(str(path))
+                body = pubmed_parser.parse_pubmed_paragraph(str(path), all_paragraph=True)
             except Exception as error:  # It fails in many ways on real articles.
                 print(f"{path}: {error}", file=sys.stderr)
                 continue
-            yield article | {"body": [paragraph["text"] for paragraph in body]}
+            texts = [article["full_title"], article["abstract"], *(each["text"] for each in body)]
+            date = str(article["publication_year"])
+            yield {"id": article["pmc"] or path.stem, "date": date, "contents": " ".join(texts)}
 
-    return _write(output / f"{folder.name}.jsonl", records())
+    return _write(output / f"{os.getpid()}-{time.monotonic_ns()}.jsonl", records())
 
 
 def xtract(output, path):
@@ -88,8 +92,10 @@ def main(step, inputs, output):
         index(inputs, output)
         return
     work = {"pubmed": pubmed, "pmc": pmc, "xtract": xtract}[step]
-    paths = [path for path in inputs.iterdir() if path.suffix != ".md5"]
-    paths.sort(key=lambda path: -path.stat().st_size)
+    paths = sorted(inputs.rglob("*.*xml*"), key=lambda path: -path.stat().st_size)
+    paths = [path for path in paths if path.suffix != ".md5"]
+    if step == "pmc":  # Small tasks keep all cores busy, here and in the indexer.
+        paths = [paths[at : at + ARTICLES_A_TASK] for at in range(0, len(paths), ARTICLES_A_TASK)]
     with Pool(CORES) as pool:
         print(sum(pool.imap_unordered(partial(work, output), paths)))
 

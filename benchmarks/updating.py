@@ -4,7 +4,9 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from bench import MANY_FILES, UPDATES, documents_in, first_use
+import xml_inputs
+from bench import MANY_FILES, UPDATE_RECORDS, UPDATES, documents_in, first_use
+from corpora import FILE_RECORDS
 from figures import holds, timed, under, within
 from measure import litrank, measure, median, typical
 
@@ -12,7 +14,7 @@ _EACH = "import sys, litrank\nfor path in sys.argv[2:]: litrank.index(path, work
 
 
 def update(bench):
-    """An update of 20,000 records to the large workspace."""
+    """Updates of 20,000 and 5,000 records, to the large workspace and to a tenth of it."""
     files, workspace = bench.updates(), bench.large_copy(bench.scratch())
     question = _question(bench)
     before = litrank(*question, "-w", workspace)
@@ -26,6 +28,14 @@ def update(bench):
     met = before.output != cached.output == uncached.output
     value = "changed, and equal" if met else "stale"
     yield holds("rank after it, with the old cache", value, "equals that with no cache", met)
+    records = bench.scaled(UPDATE_RECORDS, least=100)
+    fewer = _typical_update(bench, bench.large, records // 4)
+    notes = f"beside one of {records // 4:,} records, {fewer}"
+    yield within("that update, for its size", added.wall, fewer.wall, 4, notes)
+    tenth = max(bench.large // 10, FILE_RECORDS)
+    smaller = _typical_update(bench, tenth, records)
+    notes = f"beside one to {bench.described(tenth)}, {smaller}"
+    yield within("that update, for the index's size", added.wall, smaller.wall, 1.5, notes)
 
 
 def aged(bench):
@@ -58,6 +68,14 @@ def unchanged(bench):
     usage = median(lambda: measure(*make, f"BASELINE={inputs}", f"WORKSPACE={workspace}"))
     notes = f"files of 10 records, in a workspace of {bench.described(bench.large)}"
     yield under(f"make index, {MANY_FILES:,} inputs, nothing new", usage.wall, 3, notes)
+
+
+def _typical_update(bench, size, records):
+    workspace, folder = bench.large_copy(bench.scratch(), size), bench.scratch()
+    changes = [xml_inputs.update_ids(bench.documents(size), records, n) for n in range(3)]
+    xml_inputs.write_updates(bench.model, changes, folder)
+    files = iter(sorted(folder.glob("*.gz")))
+    return median(lambda: litrank("index", next(files), "-w", workspace))
 
 
 def _question(bench):
