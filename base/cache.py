@@ -8,17 +8,16 @@ value that is stale, damaged, evicted or could not be written is computed again.
 import hashlib
 import mmap
 import os
-import shutil
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 
 from litrank.base.checksums import crc_of
 from litrank.base.errors import DataError
-from litrank.base.files import locked, write_atomically
+from litrank.base.files import delete, locked, write_atomically
 from litrank.base.version import VERSION
 from litrank.base.workers import machine_memory
 from litrank.base.workspace import Workspace
@@ -27,13 +26,15 @@ MEMORY_BYTES = min(500_000_000, machine_memory() // 16)
 LEAST_DISK_BYTES = 2_000_000_000
 LISTS, ONTOLOGIES, SEGMENTS = _FOLDERS = "lists", "ontologies", "segments"
 """Nothing outside these folders is evicted, as it may be the user's."""
+PREPARED = "prepared"
+"""The vocabularies are the owner's choice, so no question may push them out."""
 
 _ENTRY_BYTES = 1000
 """What an entry is taken to cost beyond its value, so that tiny ones are evicted too."""
 _SHARE_KEPT = 0.9
 """Evicting a little more than is needed spares most writes a walk through the folders."""
-_WORTH_MAPPING = 5_000_000
-"""A mapped file stays open, so only a few may be."""
+_WORTH_MAPPING = 1_000_000
+"""A mapped file takes no memory but stays open, so it is counted as this much."""
 _LEDGER = "size"
 """The lock of all writers, and no less than the bytes that the entries take."""
 _SECONDS_TO_WAIT = 2
@@ -66,7 +67,7 @@ class Cache:
         path = self._workspace.cache / name
         if (value := self._memory.get(name)) is None:
             try:
-                stored = _contents(path)
+                stored = _contents(path, name.startswith((LISTS, PREPARED)))
             except OSError:
                 return None
             if stored[-4:] != crc_of(self._seal + name, value := stored[:-4]):
@@ -81,7 +82,7 @@ class Cache:
         with self._lock:
             self._forget(name)
             self._memory[name] = memoryview(value)
-            self._memory_bytes += len(value) + _ENTRY_BYTES
+            self._memory_bytes += _cost(self._memory[name])
             while self._memory_bytes > MEMORY_BYTES:
                 self._forget(next(iter(self._memory)))
 
@@ -90,7 +91,9 @@ class Cache:
         path = self._workspace.cache / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with self._room_for(len(value)), write_atomically(path, durable=False) as stream:
+            is_prepared = name.startswith(PREPARED)
+            room = nullcontext() if is_prepared else self._room_for(len(value))
+            with room, write_atomically(path, durable=False) as stream:
                 if self._private is not None:
                     os.fchmod(stream.fileno(), 0o600)
                     if name.startswith(LISTS):
@@ -109,6 +112,11 @@ class Cache:
             self._private = None
             for path in lists:
                 path.unlink(missing_ok=True)
+
+    def keep_only(self, folder: str, names: Iterable[str]) -> None:
+        for name in set(self.names(folder)) - set(names):
+            with suppress(OSError):
+                delete(self._workspace.cache / name)
 
     def clear_memory(self) -> None:
         self._memory, self._memory_bytes = {}, 0
@@ -149,7 +157,7 @@ class Cache:
 
     def _forget(self, name: str) -> None:
         if (value := self._memory.pop(name, None)) is not None:
-            self._memory_bytes -= len(value) + _ENTRY_BYTES
+            self._memory_bytes -= _cost(value)
 
 
 @contextmanager
@@ -168,10 +176,14 @@ def _turn(lock: Path) -> Iterator[None]:
         yield
 
 
-def _contents(path: Path) -> memoryview:
-    """Every question opens the vocabularies, and copying them would take a tenth of a `count`."""
+def _cost(value: memoryview) -> int:
+    return _WORTH_MAPPING if isinstance(value.obj, mmap.mmap) else len(value) + _ENTRY_BYTES
+
+
+def _contents(path: Path, may_map: bool) -> memoryview:
+    """Every question opens the vocabularies, and reads only a little of them."""
     with path.open("rb") as stream:
-        if os.fstat(stream.fileno()).st_size < _WORTH_MAPPING or path.parent.name != LISTS:
+        if os.fstat(stream.fileno()).st_size < _WORTH_MAPPING or not may_map:
             return memoryview(stream.read())
         return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
 
@@ -192,6 +204,10 @@ def _checksum_of(folders: tuple[Path, ...]) -> str:
 
 
 def drop_other_segments(workspace: Workspace, segments: Iterable[str]) -> None:
-    folder = workspace.cache / SEGMENTS
-    for path in set(folder.glob("*")) - {folder / name for name in segments}:
-        shutil.rmtree(path, ignore_errors=True)
+    kept = set(segments)
+    for path in [
+        *workspace.cache.glob(f"{SEGMENTS}/*"),
+        *workspace.cache.glob(f"{PREPARED}/*/*.segment"),
+    ]:
+        if path.stem not in kept:
+            delete(path)

@@ -10,7 +10,6 @@
 
 import argparse
 import random
-from collections import defaultdict
 
 import numpy as np
 from msgspec.structs import replace
@@ -23,12 +22,8 @@ from litrank.terms.names.queries import ENOUGH, Thing
 
 
 def documents_of(scope, terms, *, by_label=False):
-    found = defaultdict(list)
-    for block in scope.blocks(terms, by_label=by_label):
-        for position, row in zip(block.positions.tolist(), block.rows.tolist(), strict=True):
-            numbers = block.pack[row] + block.span.start
-            found[position] += numbers[scope.mask[numbers]].tolist()
-    return {position: sorted(found[position]) for position in sorted(found) if found[position]}
+    sets = scope.documents_of(terms, by_label=by_label)
+    return {at: sets[at].tolist() for at in np.flatnonzero(sets.sizes).tolist()}
 
 
 def frequent_names(inquiry, terms, options, draw):

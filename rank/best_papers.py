@@ -36,12 +36,8 @@ class Marked(NamedTuple):
 
 def documents_of_each(scope: Scope, queries: Sequence[Query]) -> list[Positions]:
     """For each query, its documents in ascending order. One search serves them all."""
-    parts: list[list[Positions]] = [[np.empty(0, np.int32)] for _ in queries]
-    for block in scope.blocks(Terms.searching(queries)):
-        sets = block.sets.within(scope.mask[block.span])
-        for row, position in enumerate(block.positions.tolist()):
-            parts[position].append(sets[row] + block.span.start)
-    return [np.sort(np.concatenate(each), kind="stable") for each in parts]
+    sets = scope.documents_of(Terms.searching(queries))
+    return [sets[at] for at in range(len(sets))]
 
 
 def mask_of(searcher: Searcher, sets: Sequence[Positions]) -> Mask:

@@ -1,9 +1,11 @@
 """Contingency tables from document sets."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial, reduce
+from operator import add
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +13,11 @@ from numpy.typing import NDArray
 from litrank.base.budget import charge, require
 from litrank.base.errors import abridged, notice
 from litrank.base.progress import in_steps
+from litrank.indexing.lucene.segments import Segment
+from litrank.indexing.search.blocks import Block
+from litrank.indexing.search.cells import CLASSES
 from litrank.indexing.search.scope import Scope
-from litrank.indexing.search.searcher import Block
-from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
+from litrank.indexing.sets import Counts, Mask, Positions
 from litrank.ranking.strata import Stratified
 from litrank.terms.names.parsed import Terms
 
@@ -109,75 +113,62 @@ def joint_counts(
     scope: Scope, targets: Terms, keys: Terms
 ) -> tuple[NDArray[np.int32], Counts, Counts]:
     """The documents that each key phrase shares with each target; and their own counts."""
-    joint, target = np.zeros((len(keys), len(targets)), np.int32), np.zeros(len(targets), np.int64)
-    overlap = _overlap(scope, keys)
+    overlap, target = _Overlap(scope, keys, len(targets)), np.zeros(len(targets), np.int64)
     for block in scope.blocks(targets):
-        target[block.positions] += block.pack.sizes_within(scope.mask[block.span])[block.rows]
-        overlap.add(joint, block)
-    return joint, target, overlap.counts
+        block.add_counts(target, scope.part(block.segment))
+        overlap.add(block)
+    return overlap.joint, target, overlap.key_counts
 
 
 def joint_counts_by_label(scope: Scope, targets: Terms, keys: Terms) -> NDArray[np.int32]:
     """The documents that each key phrase shares with each label of the targets."""
-    joint = np.zeros((len(keys), targets.label_starts[-1]), np.int32)
-    overlap = _overlap(scope, keys)
+    overlap = _Overlap(scope, keys, targets.label_starts[-1])
     for block in scope.blocks(targets, by_label=True):
-        overlap.add(joint, block)
-    return joint
+        overlap.add(block)
+    return overlap.joint
 
 
 def counts_by_year(scope: Scope, terms: Terms, years: range, *, by_label: bool = False) -> Counts:
-    """For each year (row) and term (column), the documents. All must be dated."""
-    counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), len(years)), np.int64)
-    for block in scope.blocks(terms, by_label=by_label):
-        sets = block.sets.within(scope.mask[block.span])
-        year = scope.searcher.columns.dates[block.span][sets.documents] // 10_000 - years.start
-        cells = np.repeat(np.arange(len(sets)) * len(years), sets.sizes) + year
-        found = np.bincount(cells, minlength=len(sets) * len(years))
-        counts[block.positions] += found.reshape(len(sets), len(years))
-    return counts.T
+    """For each year (row) and term (column), the documents. All must be of those years."""
+    codes, _ = scope.cells()
+    found = scope.counts_by(terms, codes, codes // CLASSES - years.start, by_label=by_label)
+    return np.pad(found.T.astype(np.int64), [(0, len(years) - found.shape[1]), (0, 0)])
 
 
-def _overlap(scope: Scope, keys: Terms) -> "_OneKey | _ManyKeys":
-    return _OneKey(scope, keys) if len(keys) == 1 else _ManyKeys(scope, keys)
+class _Overlap:
+    """Joint counts, from the targets of just those documents that have a key phrase."""
 
-
-class _OneKey:
-    """A lookup in a mask, which spares loading scipy."""
-
-    def __init__(self, scope: Scope, keys: Terms) -> None:
-        self._with_key = scope.matching(keys.query(0))
-        self.counts = np.array([self._with_key.total])
-
-    def add(self, joint: NDArray[np.int32], block: Block) -> None:
-        shared = block.pack.sizes_within(self._with_key.mask[block.span])
-        joint[0, block.positions] += shared[block.rows]
-
-
-class _ManyKeys:
-    """A product of sparse matrices."""
-
-    def __init__(self, scope: Scope, keys: Terms) -> None:
-        self.counts = np.zeros(len(keys), np.int64)
-        self._by_segment: dict[int, list[tuple[Positions, csr_array[np.int32]]]] = {}
+    def __init__(self, scope: Scope, keys: Terms, width: int) -> None:
+        self.joint = np.zeros((len(keys), width), np.int32)
+        self.key_counts = np.zeros(len(keys), np.int64)
+        self._with_key = np.zeros(len(scope.mask), bool)
+        self._keys: dict[Segment, list[csr_array[np.int32]]] = defaultdict(list)
         for block in scope.blocks(keys):
-            sets = block.sets.within(scope.mask[block.span])
-            self.counts[block.positions] += sets.sizes
-            charge("key phrases", len(sets.documents) / max(len(scope.mask), 100_000))
-            by_document = _matrix(sets, block.span).T.tocsr()
-            self._by_segment.setdefault(block.span.start, []).append((block.positions, by_document))
+            span = block.segment.span
+            positions, documents = block.pairs(scope.mask[span])
+            self._with_key[span][documents] = True
+            self.key_counts += np.bincount(positions, None, len(keys))
+            if len(keys) > 1:
+                charge("key phrases", len(documents) / max(len(scope.mask), 100_000))
+                shape = span.stop - span.start, len(keys)
+                self._keys[block.segment].append(_matrix(documents, positions, shape))
 
-    def add(self, joint: NDArray[np.int32], block: Block) -> None:
-        targets = _matrix(block.sets, block.span)
-        for keys, by_document in self._by_segment[block.span.start]:
-            shared = (targets @ by_document).tocoo()
-            joint[keys[shared.col], block.positions[shared.row]] += shared.data
+    def add(self, block: Block) -> None:
+        positions, documents = block.pairs(self._with_key[block.segment.span])
+        if len(self.joint) == 1:  # This spares loading scipy.
+            np.add.at(self.joint[0], positions, np.int32(1))
+            return
+        keys = reduce(add, self._keys[block.segment])
+        self._keys[block.segment] = [keys]
+        shared = (
+            _matrix(positions, documents, (self.joint.shape[1], keys.shape[0])) @ keys
+        ).tocoo()
+        self.joint[shared.col, shared.row] += shared.data
 
 
-def _matrix(sets: DocumentSets, span: slice) -> "csr_array[np.int32]":
+def _matrix(rows: Positions, columns: Positions, shape: tuple[int, int]) -> "csr_array[np.int32]":
     from scipy.sparse import csr_array
 
-    ones = np.ones(len(sets.documents), np.int32)
     # Mixed index types would make scipy widen the documents to 64 bits.
-    offsets: Any = sets.offsets.astype(np.int32) if len(ones) < 2**31 else sets.offsets
-    return csr_array((ones, sets.documents, offsets), shape=(len(sets), span.stop - span.start))
+    places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    return csr_array((np.ones(len(rows), np.int32), places), shape)

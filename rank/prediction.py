@@ -100,7 +100,7 @@ def _excess(tables: Tables, question: Question) -> Floats:
 def _recency(scope: Scope, targets: Terms) -> Floats:
     """The mean weight of a target's dated documents, which halves with age. 1 if it has none."""
     years = scope.years()
-    counts = counts_by_year(scope.where(~scope.undated().mask), targets, years)
+    counts = counts_by_year(scope.dated(), targets, years)
     weighted, dated = np.zeros(len(targets)), counts.sum(axis=0)
     for of_year in counts:
         weighted = weighted * 0.5 ** (1 / _HALF_LIFE_YEARS) + of_year

@@ -1,16 +1,15 @@
 """Counts among documents of like length and decade, which the adjusted test compares."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from litrank.indexing.search.cells import CLASSES
 from litrank.indexing.search.scope import Scope
-from litrank.indexing.sets import Counts, Positions, run_starts, spans
+from litrank.indexing.sets import Positions, spans
 from litrank.ranking.exact_tail import Margins
 from litrank.ranking.statistics import Floats
 from litrank.terms.names.parsed import Terms
@@ -21,37 +20,10 @@ ByStratum = NDArray[np.int32]
 """A row for each term, and a column for each stratum."""
 
 
-@dataclass(frozen=True)
-class Strata:
-    """The strata that have documents in a scope."""
-
-    scope: Scope
-    totals: Counts
-    _numbers: NDArray[np.uint16]
-    _places: Positions
-
-    @classmethod
-    def of(cls, scope: Scope) -> Self:
-        numbers = scope.searcher.columns.strata(scope.fields)
-        totals = np.bincount(numbers[scope.mask])
-        return cls(scope, totals[totals > 0], numbers, np.cumsum(totals > 0) - 1)
-
-    def counts(self, terms: Terms) -> ByStratum:
-        counts = np.zeros((len(terms), len(self.totals)), np.int32)
-        for cells, _ in self.mentions(terms):
-            np.add.at(counts.reshape(-1), cells, np.int32(1))
-        return counts
-
-    def mentions(self, terms: Terms) -> Iterator[tuple[Positions, Positions]]:
-        """Each document of each term: its cell in the flattened `counts`, and its number."""
-        for block in self.scope.blocks(terms):
-            sets = block.sets.within(self.scope.mask[block.span])
-            documents = sets.documents + np.int64(block.span.start)
-            rows = np.repeat(block.positions * np.int64(len(self.totals)), sets.sizes)
-            yield rows + self.of_documents(documents), documents
-
-    def of_documents(self, documents: Positions) -> Positions:
-        return self._places[self._numbers[documents]]
+def _strata_of(codes: Positions) -> Positions:
+    """A number for each cell's decade and class. Undated documents have a decade of their own."""
+    years, classes = np.divmod(codes, CLASSES)
+    return np.unique(years // 10 * CLASSES + classes, return_inverse=True)[1]
 
 
 @dataclass(frozen=True)
@@ -65,11 +37,12 @@ class Stratified:
     @classmethod
     def on_demand(cls, scope: Scope, targets: Terms, keys: Terms) -> Self:
         """Few targets pass Fisher's test, so only those are counted again."""
-        strata = Strata.of(scope)
+        codes, sizes = scope.cells()
+        strata = _strata_of(codes)
         return cls(
-            lambda chosen: strata.counts(keys.take(chosen.tolist())),
-            lambda chosen: strata.counts(targets.take(chosen.tolist())),
-            strata.totals,
+            lambda chosen: scope.counts_by(keys.take(chosen.tolist()), codes, strata),
+            lambda chosen: scope.counts_by(targets.take(chosen.tolist()), codes, strata),
+            np.bincount(strata, sizes).astype(np.int64),
         )
 
     def expected(self, key: Positions, item: Positions) -> Floats:
@@ -107,33 +80,24 @@ class Growing:
     """The counts by stratum of a key phrase and some targets, as the years go by."""
 
     def __init__(self, scope: Scope, targets: Terms, items: Positions, key: Terms) -> None:
-        strata, documents = Strata.of(scope), np.flatnonzero(scope.mask)
-        self._items = items
-        self._counts = [
-            np.zeros((rows, len(strata.totals)), np.int32) for rows in (1, len(items), 1)
-        ]
-        mentions = (
-            strata.mentions(key),
-            strata.mentions(targets.take(items.tolist())),
-            [(strata.of_documents(documents), documents)],
+        codes, sizes = scope.cells()
+        self._items, self._years, self._strata = items, codes // CLASSES, _strata_of(codes)
+        terms = Terms.joined([key, targets.take(items.tolist())])
+        # The last row is all documents, and the first is the key phrase.
+        self._by_cell = np.vstack(
+            [scope.counts_by(terms, codes, np.arange(len(codes))), sizes], dtype=np.int32
         )
-        self._waiting: dict[int, list[tuple[ByStratum, Positions, Counts]]] = defaultdict(list)
-        for counts, blocks in zip(self._counts, mentions, strict=True):
-            for cells, numbers in blocks:
-                years = scope.searcher.columns.dates[numbers] // 10_000
-                cells, found = np.unique(years * np.int64(counts.size) + cells, return_counts=True)
-                years, cells = np.divmod(cells, counts.size)
-                for start, stop in pairwise([*run_starts(years), len(years)]):
-                    self._waiting[years[start]].append(
-                        (counts, cells[start:stop], found[start:stop])
-                    )
+        self._counts = np.zeros((len(self._by_cell), self._strata.max(initial=-1) + 1), np.int32)
+        self._added = 0
 
     def until(self, year: int) -> Stratified:
         """Years must be asked for in order."""
-        for passed in [each for each in self._waiting if each <= year]:
-            for counts, cells, found in self._waiting.pop(passed):
-                counts.reshape(-1)[cells] += found
-        key, targets, totals = self._counts
+        end = int(self._years.searchsorted(year, "right"))
+        for cell in range(self._added, end):
+            self._counts[:, self._strata[cell]] += self._by_cell[:, cell]
+        self._added, counts = end, self._counts
         return Stratified(
-            key.__getitem__, lambda chosen: targets[self._items.searchsorted(chosen)], totals[0]
+            counts.__getitem__,
+            lambda chosen: counts[1 + self._items.searchsorted(chosen)],
+            counts[-1],
         )

@@ -1,4 +1,4 @@
-"""The ranking as it stood at the end of each year, from one pass over the document sets."""
+"""The ranking as it stood at the end of each year, from the counts by year."""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -8,6 +8,7 @@ import pandas as pd
 
 from litrank.base.errors import notice
 from litrank.base.question import Question
+from litrank.indexing.search.cells import CLASSES
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Counts, Mask
 from litrank.ranking.counting import Pairs, counts_by_year
@@ -26,7 +27,7 @@ def rank_by_year(
     refuse_too_many_rows(question, len(years), len(targets))
     if (undated := scope.undated()).total:
         notice(f"a timeline leaves out {undated.total:,} undated document(s)")
-    scope = scope.where(~undated.mask)
+    scope = scope.dated()
     with_key = scope.matching(key.query(0))
     joint, target = (
         _running_counts(with_key, targets, years),
@@ -81,8 +82,8 @@ def _running_counts(scope: Scope, terms: Terms, years: range, *, by_label: bool 
 
 
 def _running_total(scope: Scope, years: range) -> Counts:
-    year = scope.searcher.columns.dates[scope.mask] // 10_000 - years.start
-    return np.bincount(year, minlength=len(years)).cumsum()
+    codes, sizes = scope.cells()
+    return np.bincount(codes // CLASSES - years.start, sizes, len(years)).astype(np.int64).cumsum()
 
 
 def _first_year(holds: Mask, years: range) -> pd.arrays.IntegerArray:

@@ -1,4 +1,4 @@
-"""What is known of every document without reading it: its date, order, stratum and deletion."""
+"""What is known of every document without reading it: its date, order, cell and deletion."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
@@ -7,20 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base.cache import SEGMENTS, Cache
+from litrank.indexing.arrays import as_arrays, as_bytes
 from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.lucene.schema import DATE_SHIFT, UNDATED, words_in
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.lucene.unpacking import PackedSets
+from litrank.indexing.search.cells import Cells
 from litrank.indexing.sets import Mask, Positions
 
 _DATES, _ORDER = "dates.column", "order.column"
-
-# Four classes to each doubling. With one, the lengths within a class differ enough to tie common
-# words together in a million documents.
-_LENGTH_BOUNDS = 4 * 2 ** (np.arange(53) / 4)
 _BARE_TITLE = 31
 """Beside abstracts, documents up to this length hold too few terms to need several classes."""
-_DECADE = 100_000
 
 
 class Columns:
@@ -30,7 +27,7 @@ class Columns:
         self._cache = cache
         self.size = segments[-1].span.stop if segments else 0
         """One more than the highest document number."""
-        self._strata: dict[tuple[str, ...], NDArray[np.uint16]] = {}
+        self._cells: dict[tuple[str, ...], dict[Segment, Cells]] = {}
 
     @cached_property
     def live(self) -> Mask:
@@ -44,39 +41,37 @@ class Columns:
 
     @cached_property
     def dates(self) -> NDArray[np.int32]:
-        """Each document's `date_number`. Most questions need no more, so they are kept apart."""
-        dates, missing = np.empty(self.size, np.int32), []
-        for segment in self._segments:
-            if (column := self._cache.read(_entry(segment, _DATES))) is None:
-                missing.append(segment)
-            else:
-                dates[segment.span] = np.frombuffer(column, np.int32)
-        for segment, order in self._orders(missing):
-            dates[segment.span] = order >> DATE_SHIFT
-            self._cache.write(_entry(segment, _DATES), dates[segment.span].tobytes())
-        return dates
-
-    def strata(self, fields: tuple[str, ...]) -> NDArray[np.uint16]:
-        """A number for each document's decade and class of length, counting only these fields.
-
-        Undated documents have a decade of their own.
-        """
+        """Each document's `date_number`. Most questions need only its year, from its cell."""
 
         def of_segments(segments: list[Segment]) -> Iterator[bytes]:
-            columns = self._commit.column("lengths", segments)
-            for segment, lengths in zip(segments, columns, strict=True):
-                words = words_in(np.frombuffer(lengths, "<i8"), fields)
-                words = np.maximum(words, _BARE_TITLE if {"abstract", "body"} & set(fields) else 0)
-                first = dates[segment.span] // _DECADE * (len(_LENGTH_BOUNDS) + 1)
-                yield (first + _LENGTH_BOUNDS.searchsorted(words, "right")).astype("<u2").tobytes()
+            return (
+                (order >> DATE_SHIFT).astype("<i4").tobytes() for _, order in self._orders(segments)
+            )
 
-        if (strata := self._strata.get(fields)) is None:
-            dates, strata = self.dates, np.empty(self.size, np.uint16)
-            names = dict.fromkeys(self._segments, f"strata.{'.'.join(fields)}.column")
-            for segment, column in self._of_segments(names, of_segments):
-                strata[segment.span] = np.frombuffer(column, "<u2")
-            self._strata[fields] = strata
-        return strata
+        dates = np.empty(self.size, np.int32)
+        for segment, column in self._of_segments(
+            dict.fromkeys(self._segments, _DATES), of_segments
+        ):
+            dates[segment.span] = np.frombuffer(column, "<i4")
+        return dates
+
+    def cells(self, fields: tuple[str, ...]) -> dict[Segment, Cells]:
+        """Length is that of these fields."""
+
+        def of_segments(segments: list[Segment]) -> Iterator[bytes]:
+            least = _BARE_TITLE if {"abstract", "body"} & set(fields) else 0
+            columns = zip(
+                self._orders(segments), self._commit.column("lengths", segments), strict=True
+            )
+            for (_, order), lengths in columns:
+                words = np.maximum(words_in(np.frombuffer(lengths, "<i8"), fields), least)
+                yield as_bytes(vars(Cells.of(order >> DATE_SHIFT, words)).values())
+
+        if fields not in self._cells:
+            names = dict.fromkeys(self._segments, f"cells.{'.'.join(fields)}.column")
+            stored = self._of_segments(names, of_segments)
+            self._cells[fields] = {each: Cells(*as_arrays(column)) for each, column in stored}
+        return self._cells[fields]
 
     def earliest(self, mask: Mask, limit: int | None = None) -> Positions:
         """The documents of a mask by date, and then by id."""

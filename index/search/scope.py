@@ -1,16 +1,20 @@
 """The documents that a question is asked of: a window of dates, less what is excluded."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from litrank.base.fields import CONTENT_FIELDS, KINDS
 from litrank.base.periods import date_number, first_day, last_day
 from litrank.base.question import Documents
 from litrank.indexing.lucene.schema import UNDATED
-from litrank.indexing.search.searcher import Block, Searcher
-from litrank.indexing.sets import Counts, Mask
+from litrank.indexing.lucene.segments import Segment
+from litrank.indexing.search.blocks import Block
+from litrank.indexing.search.cells import ALL_YEARS, CLASSES, NO_YEAR, Part
+from litrank.indexing.search.searcher import Searcher
+from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
 from litrank.ingesting.corpus.document import Document
 from litrank.terms.names.parsed import Terms
 from litrank.terms.names.queries import Name, Query, Tag, Thing
@@ -23,10 +27,19 @@ class Scope:
     searcher: Searcher
     fields: tuple[str, ...]
     mask: Mask
+    _years: range = ALL_YEARS
+    """No document lies outside them."""
+    _parts: dict[Segment, Part] = field(default_factory=dict, init=False)
 
     @property
     def total(self) -> int:
         return int(np.count_nonzero(self.mask))
+
+    def part(self, segment: Segment) -> Part:
+        if segment not in self._parts:
+            cells = self.searcher.columns.cells(self.fields)[segment]
+            self._parts[segment] = Part.of(self.mask[segment.span], cells, self._years)
+        return self._parts[segment]
 
     def blocks(self, terms: Terms, *, by_label: bool = False) -> Iterator[Block]:
         return self.searcher.blocks(terms, self.fields, by_label=by_label)
@@ -35,14 +48,49 @@ class Scope:
         """How many of these documents each term matches."""
         counts = np.zeros(len(terms), np.int64)
         for block in self.blocks(terms):
-            counts[block.positions] += block.pack.sizes_within(self.mask[block.span])[block.rows]
+            block.add_counts(counts, self.part(block.segment))
         return counts
+
+    def cells(self) -> tuple[Positions, Counts]:
+        """The codes of the cells that have documents, and how many each has."""
+        sizes = np.zeros(ALL_YEARS.stop * CLASSES, np.int64)
+        for part in map(self.part, self.searcher.segments):
+            sizes[part.cells.codes] += part.sizes()
+        codes = np.flatnonzero(sizes > 0)
+        return codes, sizes[codes]
+
+    def counts_by(
+        self, terms: Terms, codes: Positions, groups: Positions, *, by_label: bool = False
+    ) -> NDArray[np.int32]:
+        """For each term (row), its documents in each group of cells. `codes` are of `cells`."""
+        width = groups.max(initial=-1) + 2  # The last column takes the cells with no document here.
+        group_of = np.full(ALL_YEARS.stop * CLASSES, width - 1, np.int32)
+        group_of[codes] = groups
+        counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), width), np.int32)
+        for block in self.blocks(terms, by_label=by_label):
+            part = self.part(block.segment)
+            columns = group_of[part.cells.codes]
+            for positions, cells, found in block.tallies(part):
+                np.add.at(counts.reshape(-1), positions * width + columns[cells], np.int32(found))
+        return counts[:, :-1]
+
+    def documents_of(self, terms: Terms, *, by_label: bool = False) -> DocumentSets:
+        """The numbers of the documents that each term, or each label, matches."""
+        found = [np.empty(0, np.int64)]
+        for block in self.blocks(terms, by_label=by_label):
+            positions, documents = block.pairs(self.mask[block.segment.span])
+            found.append(positions << 32 | documents + block.segment.span.start)
+        pairs, size = (
+            np.sort(np.concatenate(found)),
+            terms.label_starts[-1] if by_label else len(terms),
+        )
+        return DocumentSets(pairs.searchsorted(np.arange(size + 1) << 32), pairs.astype(np.int32))
 
     def matching(self, query: Query) -> "Scope":
         mask = np.zeros(len(self.mask), bool)
         for block in self.blocks(Terms.searching([query])):
-            found = block.sets.documents
-            mask[block.span][found] = self.mask[block.span][found]
+            span = block.segment.span
+            mask[span][block.pairs(self.mask[span])[1]] = True
         return replace(self, mask=mask)
 
     def with_just_one(self, one: Query, other: Query) -> "Scope":
@@ -56,20 +104,34 @@ class Scope:
         return self.matching(Thing((Name(kind, (Tag(KINDS[kind]),)),)))
 
     def undated(self) -> "Scope":
-        return self.where(self.searcher.columns.dates == UNDATED)
+        return self._in_years(NO_YEAR, NO_YEAR)
+
+    def dated(self) -> "Scope":
+        return self._in_years(0, NO_YEAR - 1)
 
     def in_window(self, since: str | None, until: str | None) -> "Scope":
         """The documents whose whole year, month or day lies inside. Both ends are included."""
         if not (since or until):
             return self
+        years = self._in_years(int((since or "0")[:4]), int(until[:4]) if until else NO_YEAR - 1)
+        if not (cut := _cut_periods(since, until)):
+            return years
         dates = self.searcher.columns.dates
         inside = dates <= date_number(last_day(until)) if until else dates < UNDATED
         if since:  # A year comes before its months, and a month before its days.
             periods = _periods(first_day(since))
             inside &= dates >= date_number(next(p for p in periods if first_day(p) == periods[-1]))
-        for date in _cut_periods(since, until):
+        for date in cut:
             inside &= dates != date
-        return self.where(inside)
+        return years.where(inside)
+
+    def _in_years(self, first: int, last: int) -> "Scope":
+        years = range(max(first, self._years.start), min(last + 1, self._years.stop))
+        mask = np.empty(len(self.mask), bool)
+        for segment, cells in self.searcher.columns.cells(self.fields).items():
+            inside = cells.documents_in(cells.of_years(years))
+            np.logical_and(self.mask[segment.span], inside, out=mask[segment.span])
+        return replace(self, mask=mask, _years=years)
 
     def vaguely_dated(self, since: str | None, until: str | None) -> int:
         """How many are dated only by a year or month that lies partly inside a window."""
@@ -77,15 +139,13 @@ class Scope:
         return sum(self.where(self.searcher.columns.dates == date).total for date in cut)
 
     def after(self, until: str) -> "Scope":
-        dates = self.searcher.columns.dates
-        return self.where((dates > date_number(last_day(until))) & (dates < UNDATED))
+        later = self.searcher.columns.dates > date_number(last_day(until))
+        return self._in_years(int(until[:4]), NO_YEAR - 1).where(later)
 
     def years(self) -> range:
         """From the first year with a document to the last."""
-        dates = self.searcher.columns.dates
-        dated = self.mask & (dates < UNDATED)
-        first, last = dates.min(where=dated, initial=UNDATED), dates.max(where=dated, initial=0)
-        return range(int(first) // 10_000, int(last) // 10_000 + 1)
+        years = [year for year in (self.cells()[0] // CLASSES).tolist() if year != NO_YEAR]
+        return range(years[0], years[-1] + 1) if years else range(0)
 
     def documents(self, limit: int | None = None) -> list[Document]:
         """Earliest first."""

@@ -1,9 +1,9 @@
 """The one primitive: from terms to sets of documents, and to the documents themselves."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -12,16 +12,19 @@ import numpy as np
 from litrank.base.budget import require
 from litrank.base.cache import Cache
 from litrank.base.checksums import digest
+from litrank.base.fields import CONTENT_FIELDS
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.progress import in_steps, stop_if_unwanted
 from litrank.base.workers import machine_memory
 from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.lucene.segments import Segment
+from litrank.indexing.search.blocks import Block, PreparedBlock
 from litrank.indexing.search.columns import Columns
 from litrank.indexing.search.documents import DocumentReader
 from litrank.indexing.search.fetching import charge_matches, fetch
-from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets
+from litrank.indexing.search.prepared import Prepared, PreparedVocabularies
+from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets, Keys
 from litrank.indexing.search.weighing import POSTINGS_AT_ONCE, Found, Mentions, combine
 from litrank.indexing.sets import DocumentSets, Positions, run_starts, spans
 from litrank.ingesting.corpus.document import Document
@@ -30,22 +33,8 @@ from litrank.terms.names.queries import Query, Thing, things
 
 NAMES_AT_ONCE = machine_memory() // 40_000
 """The search for a gene's name takes 3 kB, so a batch takes under a tenth of the memory."""
-
-
-@dataclass(frozen=True)
-class Block:
-    """The documents of some terms in one segment, numbered from that segment's start."""
-
-    span: slice
-    positions: Positions
-    """Of the terms in their list, or of labels among those of all its terms."""
-    rows: Positions
-    """The set in `pack` for each position."""
-    pack: DocumentSets
-
-    @property
-    def sets(self) -> DocumentSets:
-        return self.pack.take(self.rows)
+_NAMES_A_FOLDER = 300_000
+"""A larger vocabulary is prepared in parts, which must be the same on every machine."""
 
 
 class Searcher:
@@ -55,9 +44,10 @@ class Searcher:
         self.inputs = commit.inputs
         self._commit = commit
         self._documents = DocumentReader(workspace, commit)
-        self._segments = commit.segments
+        self.segments = commit.segments
         self.columns = Columns(commit, cache)
-        self._kept = {segment: KeptSets(cache, segment.id) for segment in self._segments}
+        self._prepared = PreparedVocabularies(cache)
+        self._kept = {segment: KeptSets(cache, segment.id) for segment in self.segments}
 
     def blocks(
         self, terms: Terms, fields: tuple[str, ...], *, by_label: bool = False
@@ -66,13 +56,30 @@ class Searcher:
 
         With `by_label`, the documents of each label of the terms that have several.
         """
-        keys = terms.keys ^ np.uint64(digest(" ".join(fields).encode()))
+        keys = _keys(terms, fields)
         order = np.argsort(keys)
-        block = partial(_block, terms.label_starts if by_label else None)
+        label_starts = terms.label_starts if by_label else None
+        block, entries = partial(_block, label_starts), self._prepared.entries(keys, order)
         missing = {}
         for segment, kept in in_steps(self._kept.items(), len(self._kept), "count"):
             is_missing = np.ones(len(terms), bool)
-            for positions, rows, pack in kept.find(keys, order, mentions=by_label):
+            for wanted in entries:
+                if prepared := self._prepared.read(wanted.vocabulary, segment):
+                    is_missing[wanted.positions] = False
+                    yield PreparedBlock(
+                        segment,
+                        wanted.positions,
+                        wanted.rows,
+                        prepared.sets,
+                        prepared,
+                        wanted,
+                        label_starts,
+                    )
+            if not is_missing.any():
+                continue
+            for positions, rows, pack in kept.find(
+                keys, order[is_missing[order]], mentions=by_label
+            ):
                 stop_if_unwanted()
                 is_missing[positions] = False
                 yield block(segment, positions, rows, pack)
@@ -93,6 +100,26 @@ class Searcher:
                 rows = np.flatnonzero(missing[segment][positions])
                 sets = found.mentions if by_label else found.sets
                 yield block(segment, positions[rows], rows, sets)
+
+    def prepare(self, vocabulary: Terms) -> list[str]:
+        """Keep its entries by document, in each segment that lacks them. Returns its folders."""
+        keys, names = _keys(vocabulary, CONTENT_FIELDS), []
+        cuts = run_starts(vocabulary.label_starts[:-1] // _NAMES_A_FOLDER)[1:]
+        for batch in np.split(np.arange(len(keys)), cuts):
+            names.append(name := self._prepared.name_of(keys[batch]))
+            if segments := self._prepared.lacking(name, self.segments):
+                require("new names", vocabulary.label_starts[-1])
+                with without_garbage_collection():
+                    queries = {at: vocabulary.query(at) for at in batch.tolist()}
+                plain = {at: query for at, query in queries.items() if isinstance(query, Thing)}
+                self._prepared.add(name, keys[list(plain)])
+                found = fetch(self._commit, list(plain.values()), CONTENT_FIELDS, segments)
+                for segment, parts in groupby(found, itemgetter(0)):
+                    cells = self.columns.cells(CONTENT_FIELDS)[segment]
+                    self._prepared.write(
+                        name, segment, Prepared.of([part[1:] for part in parts], cells)
+                    )
+        return names
 
     @cached_property
     def described_inputs(self) -> list[dict[str, Any]]:
@@ -119,23 +146,25 @@ class Searcher:
             parts = list(
                 {thing: None for each in expressions for thing in things(each, excluded=True)}
             )
-            documents: dict[int, dict[Thing, Positions]] = {
-                each.span.start: {} for each in self._segments
-            }
+            documents: dict[Segment, dict[Thing, Positions]] = {each: {} for each in self.segments}
             for block in self.blocks(Terms.searching(parts), fields):
                 for position, row in zip(
                     block.positions.tolist(), block.rows.tolist(), strict=True
                 ):
-                    documents[block.span.start][parts[position]] = block.pack[row]
+                    documents[block.segment][parts[position]] = block.pack[row]
             positions = np.flatnonzero(~is_thing)
             for segment in segments:
-                own = documents[segment.span.start]
+                own = documents[segment]
                 postings = np.cumsum([_postings(each, own) for each in expressions])
                 charge_matches(self._commit, postings[-1])
                 cuts = run_starts(postings // POSTINGS_AT_ONCE).tolist()
                 for first, end in pairwise([*cuts, len(expressions)]):
                     stop_if_unwanted()
                     yield segment, positions[first:end], combine(expressions[first:end], own)
+
+
+def _keys(terms: Terms, fields: tuple[str, ...]) -> Keys:
+    return terms.keys ^ np.uint64(digest(" ".join(fields).encode()))
 
 
 def _postings(query: Query, documents: dict[Thing, Positions]) -> int:
@@ -156,8 +185,4 @@ def _block(
         rows = spans(firsts, counts)
         positions = np.repeat(label_starts[positions], counts) + pack.labels[rows]
         pack = pack.sets
-    if 2 * pack.sizes[rows].sum() < len(
-        pack.documents
-    ):  # Do not read a pack for a few of its sets.
-        return Block(segment.span, positions, np.arange(len(rows)), pack.take(rows))
-    return Block(segment.span, positions, rows, pack)
+    return Block(segment, positions, rows, pack)

@@ -3,14 +3,14 @@
 A segment never changes and its sets include its deleted documents, so a pack cannot go stale.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from litrank.base.cache import SEGMENTS, Cache
 from litrank.base.checksums import digest
+from litrank.indexing.arrays import as_arrays, as_bytes
 from litrank.indexing.search.weighing import Found, Mentions
 from litrank.indexing.sets import DocumentSets, Positions
 
@@ -32,12 +32,12 @@ class KeptSets:
     ) -> Iterator[tuple[Positions, Positions, DocumentSets | Mentions]]:
         """For each pack that has some of the keys: their positions, their rows, and the pack.
 
-        `order` sorts the keys.
+        `order` has the positions of those that are wanted, sorted by key.
         """
         if len(keys) > FEW_TERMS:
             self._list_packs()
-        elif (alone := self._read(self._name(keys), mentions)) is not None:
-            yield np.arange(len(keys)), np.arange(len(keys)), alone
+        elif (alone := self._read(self._name(keys[few := np.sort(order)]), mentions)) is not None:
+            yield few, np.arange(len(few)), alone
             return
         missing = order
         for name, (held, rows) in sorted(self._packs.copy().items(), key=_larger_first):
@@ -52,9 +52,9 @@ class KeptSets:
     def keep(self, keys: Keys, found: Found, *, on_disk: bool) -> None:
         name, mentions = self._name(keys), found.mentions
         write = self._cache.write if on_disk else self._cache.remember
-        write(f"{name}.sets", _encode([found.sets.offsets], found.sets))
-        columns = [mentions.sets.offsets, mentions.terms, mentions.labels]
-        write(f"{name}.mentions", _encode(columns, mentions.sets))
+        write(f"{name}.sets", as_bytes([found.sets.offsets, found.sets.documents]))
+        columns = [mentions.sets.offsets, mentions.sets.documents, mentions.terms, mentions.labels]
+        write(f"{name}.mentions", as_bytes(columns))
         if on_disk:
             order = np.argsort(keys)
             write(f"{name}.keys", keys[order].tobytes() + order.tobytes())
@@ -78,23 +78,10 @@ class KeptSets:
     def _read(self, name: str, mentions: bool) -> DocumentSets | Mentions | None:
         if (stored := self._cache.read(f"{name}.{'mentions' if mentions else 'sets'}")) is None:
             return None
-        count = int(np.frombuffer(stored, np.int64, 1)[0])
-        numbers = np.frombuffer(stored, np.int64, 1 + count * (3 if mentions else 1), 8)
-        sets = DocumentSets(
-            numbers[: count + 1], np.frombuffer(stored, np.int32, -1, 8 + numbers.nbytes)
-        )
-        if not mentions:
-            return sets
-        terms, labels = numbers[count + 1 :].reshape(2, count)
-        return Mentions(terms, labels, sets)
+        offsets, documents, *owners = as_arrays(stored)
+        sets = DocumentSets(offsets, documents)
+        return Mentions(owners[0], owners[1], sets) if mentions else sets
 
 
 def _larger_first(pack: tuple[str, tuple[Keys, Positions]]) -> int:
     return -len(pack[1][0])
-
-
-def _encode(columns: Sequence[NDArray[Any]], sets: DocumentSets) -> bytes:
-    """The number of sets, columns of 64-bit numbers about them, and their documents."""
-    return (
-        np.concatenate([[len(sets)], *columns], dtype=np.int64).tobytes() + sets.documents.tobytes()
-    )

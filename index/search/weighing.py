@@ -17,8 +17,8 @@ _POSTINGS_A_SORT = 200_000
 """So many fit the processor's cache."""
 
 # A posting is one number, so that a plain sort brings together all of a thing in one document.
-_WEIGHT_BITS, _NAME_BITS, _DOCUMENT_BITS, _THING_BITS = 3, 14, 31, 15
-_DOCUMENT_SHIFT = _WEIGHT_BITS + _NAME_BITS
+_WEIGHT_BITS, NAME_BITS, _DOCUMENT_BITS, _THING_BITS = 3, 14, 31, 15
+_DOCUMENT_SHIFT = _WEIGHT_BITS + NAME_BITS
 _THING_SHIFT = _DOCUMENT_SHIFT + _DOCUMENT_BITS
 
 
@@ -127,13 +127,13 @@ class Plan:
 
 
 def _mentions(postings: Positions) -> Mentions:
-    names = postings >> _THING_SHIFT << _NAME_BITS | _bits(postings, _WEIGHT_BITS, _NAME_BITS)
+    names = postings >> _THING_SHIFT << NAME_BITS | _bits(postings, _WEIGHT_BITS, NAME_BITS)
     by_name = np.sort(names << _DOCUMENT_BITS | _bits(postings, _DOCUMENT_SHIFT, _DOCUMENT_BITS))
     starts = run_starts(by_name >> _DOCUMENT_BITS)
     names = by_name[starts] >> _DOCUMENT_BITS
     documents = _bits(by_name, 0, _DOCUMENT_BITS).astype(np.int32)
     sets = DocumentSets(np.append(starts, len(by_name)), documents)
-    return Mentions(names >> _NAME_BITS, _bits(names, 0, _NAME_BITS), sets)
+    return Mentions(names >> NAME_BITS, _bits(names, 0, NAME_BITS), sets)
 
 
 def _bits(numbers: Positions, first: int, count: int) -> Positions:

@@ -11,6 +11,7 @@ import msgspec
 
 from litrank.base.declaring import running_arguments
 from litrank.base.errors import DataError, UsageError, collecting_notices, notice
+from litrank.base.fields import CONTENT_FIELDS
 from litrank.base.flags import with_flags
 from litrank.base.options import TermSource
 from litrank.base.question import Matching, Selection
@@ -155,6 +156,7 @@ class Inquiry:
                 content, column, self._matching(role), self.known, use, self._start
             )
         self.prepare()  # Its notices come first, whether or not the list was in the cache.
+        self._keep_by_document(parsed)
         for text in parsed.notices:
             notice(text)
         self._record_list(role, parsed.stored, column, parsed.entries, parsed.checksum)
@@ -173,10 +175,22 @@ class Inquiry:
         ]
         if not parsed:
             return None
+        for each in parsed:
+            self._keep_by_document(each)
         terms = self._terms[role] = Terms.joined([each.terms for each in parsed])
         files = ", ".join(str(each.stored.file) for each in parsed)
         self.record[role] = {"file": files, "terms": len(terms)}
         return terms
+
+    def _keep_by_document(self, parsed: ParsedList) -> None:
+        """`index` does this too, but a vocabulary may have been downloaded since."""
+        known = self.known
+        if (
+            parsed in known.downloaded
+            and not known.given
+            and self.selection.fields == CONTENT_FIELDS
+        ):
+            self.searcher.prepare(parsed.terms)
 
     def suggested(self, role: str, key: Terms) -> Terms:
         """Find terms in a key phrase's documents, and parse them as a list of the user's is."""

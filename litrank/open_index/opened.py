@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from litrank import indexing, linking, terms
-from litrank.base.cache import Cache
+from litrank.base.cache import PREPARED, Cache
 from litrank.base.errors import LitrankError, collecting_notices, notice
 from litrank.base.fields import KINDS
 from litrank.base.options import PathLike
@@ -60,15 +60,17 @@ class Opened:
             }
 
     def prepare(self) -> None:
-        """Put the dates and the vocabularies' sets in the cache. Only new segments are searched."""
-        selection = Selection()
+        """Fill the cache with the vocabularies. Only new segments are searched."""
+        selection, folders = Selection(), []
         with self.commits.searcher() as searcher:
-            _ = searcher.columns.strata(selection.fields), searcher.columns.live
+            _ = searcher.columns.cells(selection.fields), searcher.columns.live
             for name, path in self.lists.vocabularies().items():
                 try:
                     with collecting_notices(quiet=True):
                         content, known = self.lists.files.content(path), self.lists.known(selection)
                         parsed = self.lists.parsed(content, None, selection.matching, known)
+                        folders += searcher.prepare(parsed.terms) if parsed.index else []
                         deque(searcher.blocks(parsed.terms, selection.fields), maxlen=0)
                 except LitrankError as error:
                     notice(f"the vocabulary {name} is not ready: {error}")
+        self.cache.keep_only(PREPARED, folders)
