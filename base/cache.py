@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from litrank.base.checksums import crc_of
@@ -24,7 +24,7 @@ from litrank.base.workspace import Workspace
 
 MEMORY_BYTES = min(500_000_000, machine_memory() // 16)
 LEAST_DISK_BYTES = 2_000_000_000
-LISTS, ONTOLOGIES, SEGMENTS = _FOLDERS = "lists", "ontologies", "segments"
+LISTS, ONTOLOGIES, SEGMENTS, _CHECKS = _FOLDERS = "lists", "ontologies", "segments", "checks"
 """Nothing outside these folders is evicted, as it may be the user's."""
 PREPARED = "prepared"
 """The vocabularies are the owner's choice, so no question may push them out."""
@@ -43,7 +43,8 @@ _SECONDS_TO_WAIT = 2
 class Cache:
     """Entries by name, such as `lists/0af3`. The least recently used are the first to go.
 
-    On disk they take 2 GB at most, or a quarter of the index if that is more.
+    On disk they take 2 GB at most, or a quarter of the index if that is more, besides the
+    prepared vocabularies.
     """
 
     def __init__(self, workspace: Workspace, code: tuple[Path, ...]) -> None:
@@ -64,16 +65,22 @@ class Cache:
         return value
 
     def read(self, name: str) -> memoryview | None:
-        path = self._workspace.cache / name
+        path, is_prepared = self._workspace.cache / name, name.startswith(PREPARED)
         if (value := self._memory.get(name)) is None:
             try:
-                stored = _contents(path, name.startswith((LISTS, PREPARED)))
+                stored, stamp = _contents(path, is_prepared or name.startswith(LISTS))
             except OSError:
                 return None
-            if stored[-4:] != crc_of(self._seal + name, value := stored[:-4]):
+            value = stored[:-4]
+            checksum = partial(crc_of, self._seal + name, value)
+            # Like the index's files, a prepared one is checked once for its size and time.
+            if stored[-4:] != (
+                self.kept(_CHECKS, (name, stamp), checksum) if is_prepared else checksum()
+            ):
                 return None
-        with suppress(OSError):
-            os.utime(path)
+        if not is_prepared:
+            with suppress(OSError):
+                os.utime(path)
         self.remember(name, value)
         return value
 
@@ -93,7 +100,7 @@ class Cache:
             path.parent.mkdir(parents=True, exist_ok=True)
             is_prepared = name.startswith(PREPARED)
             room = nullcontext() if is_prepared else self._room_for(len(value))
-            with room, write_atomically(path, durable=False) as stream:
+            with room, write_atomically(path, durable=is_prepared) as stream:
                 if self._private is not None:
                     os.fchmod(stream.fileno(), 0o600)
                     if name.startswith(LISTS):
@@ -180,12 +187,14 @@ def _cost(value: memoryview) -> int:
     return _WORTH_MAPPING if isinstance(value.obj, mmap.mmap) else len(value) + _ENTRY_BYTES
 
 
-def _contents(path: Path, may_map: bool) -> memoryview:
+def _contents(path: Path, may_map: bool) -> tuple[memoryview, tuple[int, ...]]:
     """Every question opens the vocabularies, and reads only a little of them."""
     with path.open("rb") as stream:
-        if os.fstat(stream.fileno()).st_size < _WORTH_MAPPING or not may_map:
-            return memoryview(stream.read())
-        return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+        status = os.fstat(stream.fileno())
+        stamp = status.st_ino, status.st_size, status.st_mtime_ns
+        if status.st_size < _WORTH_MAPPING or not may_map:
+            return memoryview(stream.read()), stamp
+        return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)), stamp
 
 
 def _files(folders: Iterable[Path]) -> Iterator[tuple[int, int, Path]]:

@@ -15,7 +15,6 @@ from litrank.base.errors import abridged, notice
 from litrank.base.progress import in_steps
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.blocks import Block
-from litrank.indexing.search.cells import CLASSES
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Counts, Mask, Positions
 from litrank.ranking.strata import Stratified
@@ -128,11 +127,12 @@ def joint_counts_by_label(scope: Scope, targets: Terms, keys: Terms) -> NDArray[
     return overlap.joint
 
 
-def counts_by_year(scope: Scope, terms: Terms, years: range, *, by_label: bool = False) -> Counts:
+def counts_by_year(
+    scope: Scope, terms: Terms, years: range, *, by_label: bool = False
+) -> NDArray[np.int32]:
     """For each year (row) and term (column), the documents. All must be of those years."""
-    codes, _ = scope.cells()
-    found = scope.counts_by(terms, codes, codes // CLASSES - years.start, by_label=by_label)
-    return np.pad(found.T.astype(np.int64), [(0, len(years) - found.shape[1]), (0, 0)])
+    groups = scope.cells.years - years.start
+    return scope.counts_by(terms, groups, len(years), by_label=by_label).T
 
 
 class _Overlap:

@@ -14,7 +14,7 @@ from litrank.ranking.counting import Pairs, count_tables
 from litrank.ranking.kinderminer import kinderminer, rank_targets
 from litrank.ranking.matched import add_matched_as, with_key_phrases
 from litrank.ranking.prediction import Prediction, predict
-from litrank.ranking.rankings import limit_rows, positions
+from litrank.ranking.rankings import limit_rows, picked, positions
 from litrank.ranking.significance import is_significant
 from litrank.terms.names.parsed import Terms
 
@@ -97,7 +97,7 @@ def _paths(prediction: Prediction, found: pd.DataFrame, via: Terms) -> pd.DataFr
     columns = {
         "place": places[order],
         "between": between[order],
-        "via": np.array(via.names, object)[between[order]],
+        "via": picked(via.names, between[order]),
         "path_score": scores[order],
         "path_share": scores[order] / found["score"].to_numpy()[places[order]],
     }

@@ -187,5 +187,6 @@ def _tilted(margins: Margins, tilt: Floats) -> Iterator[tuple[Positions, Floats,
 
 def _sum(values: Floats) -> Floats:
     """Of each column, in one order whatever the number of columns."""
-    sums: Floats = values.cumsum(axis=0)[-1]
+    # numpy adds row by row, but a single column in pairs.
+    sums: Floats = values.sum(axis=0) if values.shape[1] > 1 else values.cumsum(axis=0)[-1]
     return sums

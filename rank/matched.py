@@ -30,7 +30,7 @@ def _texts(
 ) -> np.ndarray:
     """Such as `HER2 (85), ERBB2 (7)`, for each item with its row of the `counts`."""
     texts = np.full(len(items), "", object)
-    has_several = np.array(targets.label_counts)[items] > 1
+    has_several = np.diff(targets.label_starts)[items] > 1
     alone = np.flatnonzero((joint > 0) & ~has_several)
     label_of = cache(lambda item: labels(targets.query(item))[0])
     names = map(label_of, items[alone].tolist())

@@ -1,9 +1,11 @@
 """A ranking as a table: its order, its columns and its limit."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from litrank.base.budget import require
 from litrank.base.errors import UsageError
@@ -60,7 +62,7 @@ def best_first(
     if question.sort == "skim":
         columns["skim_score"] = skim[order]
     if question.all:
-        is_unknown = (status[order] == 3) & np.array(targets.are_unknown)[hits.item]
+        is_unknown = (status[order] == 3) & picked(targets.are_unknown, hits.item, bool)
         columns["status"] = STATUSES[status[order] + is_unknown]
     index = pd.MultiIndex.from_arrays([hits.key, hits.item], names=["key", "item"])
     return pd.DataFrame(columns, index=index, copy=False)
@@ -74,14 +76,21 @@ def finished(
     fdr = discoveries.rates(ranking.pop("log_p").to_numpy())
     ranking.insert(list(ranking).index("ratio_high") + 1, "fdr", fdr)
     items = positions(ranking, "item")
-    ranking.insert(1, "target", np.array(targets.names, object)[items])
+    ranking.insert(1, "target", picked(targets.names, items))
     if any(targets.ids):
-        ranking["target_id"] = np.array(targets.ids, object)[items]
+        ranking["target_id"] = picked(targets.ids, items)
     if targets.written != targets.names:
-        ranking["term"] = np.array(targets.written, object)[items]
+        ranking["term"] = picked(targets.written, items)
     if any(targets.read_as):
-        ranking["read_as"] = np.array(targets.read_as, object)[items]
+        ranking["read_as"] = picked(targets.read_as, items)
     return ranking
+
+
+def picked(values: Sequence[object], items: Positions, kind: type = object) -> NDArray[Any]:
+    """Few of a vocabulary's entries get a row, and only theirs are worth converting."""
+    if len(items) < len(values):
+        return np.array([values[at] for at in items.tolist()], kind)
+    return np.array(values, kind)[items]
 
 
 def positions(ranking: pd.DataFrame, level: str) -> Positions:

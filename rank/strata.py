@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from litrank.indexing.search.cells import CLASSES
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Positions, spans
 from litrank.ranking.exact_tail import Margins
@@ -18,12 +18,6 @@ _STRATA_AT_ONCE = 1 << 14
 
 ByStratum = NDArray[np.int32]
 """A row for each term, and a column for each stratum."""
-
-
-def _strata_of(codes: Positions) -> Positions:
-    """A number for each cell's decade and class. Undated documents have a decade of their own."""
-    years, classes = np.divmod(codes, CLASSES)
-    return np.unique(years // 10 * CLASSES + classes, return_inverse=True)[1]
 
 
 @dataclass(frozen=True)
@@ -37,13 +31,13 @@ class Stratified:
     @classmethod
     def on_demand(cls, scope: Scope, targets: Terms, keys: Terms) -> Self:
         """Few targets pass Fisher's test, so only those are counted again."""
-        codes, sizes = scope.cells()
-        strata = _strata_of(codes)
-        return cls(
-            lambda chosen: scope.counts_by(keys.take(chosen.tolist()), codes, strata),
-            lambda chosen: scope.counts_by(targets.take(chosen.tolist()), codes, strata),
-            np.bincount(strata, sizes).astype(np.int64),
-        )
+        strata = scope.cells.strata
+        totals = np.bincount(strata, scope.cells.sizes).astype(np.int64)
+
+        def counts(terms: Terms, chosen: Positions) -> ByStratum:
+            return scope.counts_by(terms.take(chosen.tolist()), strata, len(totals))
+
+        return cls(partial(counts, keys), partial(counts, targets), totals)
 
     def expected(self, key: Positions, item: Positions) -> Floats:
         """What `margins` gives too, but quick for millions of pairs."""
@@ -80,24 +74,23 @@ class Growing:
     """The counts by stratum of a key phrase and some targets, as the years go by."""
 
     def __init__(self, scope: Scope, targets: Terms, items: Positions, key: Terms) -> None:
-        codes, sizes = scope.cells()
-        self._items, self._years, self._strata = items, codes // CLASSES, _strata_of(codes)
-        terms = Terms.joined([key, targets.take(items.tolist())])
-        # The last row is all documents, and the first is the key phrase.
-        self._by_cell = np.vstack(
-            [scope.counts_by(terms, codes, np.arange(len(codes))), sizes], dtype=np.int32
-        )
-        self._counts = np.zeros((len(self._by_cell), self._strata.max(initial=-1) + 1), np.int32)
+        cells, terms = scope.cells, Terms.joined([key, targets.take(items.tolist())])
+        self._items, self._years, self._strata = items, cells.years, cells.strata
+        self._sizes, size = cells.sizes, len(cells.sizes)
+        self._by_cell = scope.counts_by(terms, np.arange(size), size)
+        self._totals = np.zeros(self._strata.max(initial=-1) + 1, np.int64)
+        self._counts = np.zeros((len(terms), len(self._totals)), np.int32)
         self._added = 0
 
     def until(self, year: int) -> Stratified:
         """Years must be asked for in order."""
-        end = int(self._years.searchsorted(year, "right"))
+        counts, end = self._counts, int(self._years.searchsorted(year, "right"))
         for cell in range(self._added, end):
-            self._counts[:, self._strata[cell]] += self._by_cell[:, cell]
-        self._added, counts = end, self._counts
+            counts[:, self._strata[cell]] += self._by_cell[:, cell]
+            self._totals[self._strata[cell]] += self._sizes[cell]
+        self._added = end
         return Stratified(
             counts.__getitem__,
             lambda chosen: counts[1 + self._items.searchsorted(chosen)],
-            counts[-1],
+            self._totals,
         )

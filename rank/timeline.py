@@ -8,7 +8,6 @@ import pandas as pd
 
 from litrank.base.errors import notice
 from litrank.base.question import Question
-from litrank.indexing.search.cells import CLASSES
 from litrank.indexing.search.scope import Scope
 from litrank.indexing.sets import Counts, Mask
 from litrank.ranking.counting import Pairs, counts_by_year
@@ -69,8 +68,8 @@ def rank_by_year(
     )
     items = positions(timeline, "item")
     timeline = timeline.assign(
-        first_joint_year=_first_year(joint > 0, years)[items],
-        first_significant_year=_first_year(significant, years)[items],
+        first_joint_year=_first_year(joint[:, items] > 0, years),
+        first_significant_year=_first_year(significant[:, items], years),
     )
     if timeline.empty:
         notice("no year has a target to show; try `all=True`, or an earlier `first_year=`")
@@ -82,8 +81,8 @@ def _running_counts(scope: Scope, terms: Terms, years: range, *, by_label: bool 
 
 
 def _running_total(scope: Scope, years: range) -> Counts:
-    codes, sizes = scope.cells()
-    return np.bincount(codes // CLASSES - years.start, sizes, len(years)).astype(np.int64).cumsum()
+    by_year = np.bincount(scope.cells.years - years.start, scope.cells.sizes, len(years))
+    return by_year.astype(np.int64).cumsum()
 
 
 def _first_year(holds: Mask, years: range) -> pd.arrays.IntegerArray:

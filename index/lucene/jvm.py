@@ -26,13 +26,6 @@ CLASS_ARCHIVE = Path(sys.prefix, "share", "litrank", "classes.jsa")
 # Clusters set these for other Java programs. With them ours may fail, and take Python with it.
 _FOREIGN_SETTINGS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JVM_PATH", "JDK_HOME", "JRE_HOME")
 
-_SLOW_CLASSES = (
-    "store.MMapDirectory",
-    "codecs.Codec$Holder",
-    "codecs.PostingsFormat$Holder",
-    "search.IndexSearcher",
-)
-
 # pyjnius binds a method to its object in shared state, so threads must take turns.
 _lock = threading.RLock()
 _this_thread = threading.local()
@@ -48,17 +41,18 @@ def start(*options: str) -> None:
         _require_lucene()
 
 
-def start_early() -> None:
+def start_early(index: Path) -> None:
     """Start the JVM, and let it load Lucene on another core while Python imports its libraries."""
     if "jnius" not in sys.modules:
         start()
-        threading.Thread(target=_load_slow_classes).start()
+        threading.Thread(target=_open_once, args=[index]).start()
 
 
-def _load_slow_classes() -> None:
-    with suppress(DataError), using_lucene(jar(), ""):  # Whoever needs them meets the error too.
-        for name in _SLOW_CLASSES:
-            class_of(f"{LUCENE}.{name}")
+def _open_once(index: Path) -> None:
+    if index.is_dir():  # Lucene would make it.
+        with suppress(DataError), using_lucene(index):  # Whoever opens it next meets the error too.
+            open_reader(open_directory(index)).close()
+            class_of(f"{LUCENE}.search.IndexSearcher")
 
 
 def refuse_if_forked() -> None:

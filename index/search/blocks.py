@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.cells import Part
-from litrank.indexing.search.prepared import Prepared, Wanted
+from litrank.indexing.search.prepared import Prepared
 from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
 
 Pairs = tuple[Positions, Positions]
@@ -54,12 +55,22 @@ class Block:
         return int((self.pack.offsets[self.rows + 1] - self.pack.offsets[self.rows]).sum())
 
 
+class Wanted(NamedTuple):
+    """The terms of a list that are entries of one prepared vocabulary."""
+
+    folder: str
+    positions: Positions
+    rows: Positions
+    position_of_row: Positions
+    """Below zero for an entry that is not wanted."""
+
+
 @dataclass(frozen=True)
 class PreparedBlock(Block):
     """Entries of a prepared vocabulary, which are counted without reading their whole sets."""
 
     prepared: Prepared
-    wanted: Wanted
+    position_of_row: Positions
     label_starts: Positions | None
     """With these, its pairs are those of the terms' labels."""
 
@@ -68,7 +79,7 @@ class PreparedBlock(Block):
         if not by_label and self._postings() < _COST_BY_DOCUMENT * np.count_nonzero(mask):
             return super().pairs(mask)
         rows, labels, documents = self.prepared.mentions_in(np.flatnonzero(mask))
-        positions = self.wanted.position_of_row[rows]
+        positions = self.position_of_row[rows]
         kept = positions >= 0
         if self.label_starts is not None:
             return self.label_starts[positions[kept]] + labels[kept], documents[kept]

@@ -15,33 +15,47 @@ ALL_YEARS = range(NO_YEAR + 1)
 # Four classes to each doubling. With one, the lengths within a class differ enough to tie common
 # words together in a million documents.
 _LENGTH_BOUNDS = 4 * 2 ** (np.arange(53) / 4)
-CLASSES = len(_LENGTH_BOUNDS) + 1
+_CLASSES = len(_LENGTH_BOUNDS) + 1
 """A cell's code is its year times this, plus its class."""
 
 
 @dataclass(frozen=True)
-class Cells:
-    """The cells that one segment has documents in, the earliest first."""
+class Totals:
+    """The cells that have documents, the earliest first, and how many each has."""
 
     codes: Positions
     sizes: Positions
+
+    @property
+    def years(self) -> Positions:
+        return self.codes // _CLASSES
+
+    @property
+    def strata(self) -> Positions:
+        """Numbers for the decades and classes. Undated documents have a decade of their own."""
+        codes = self.years // 10 * _CLASSES + self.codes % _CLASSES
+        return np.unique(codes, return_inverse=True)[1]
+
+
+@dataclass(frozen=True)
+class Cells(Totals):
+    """Those of one segment."""
+
     of_document: Positions
 
     @classmethod
     def of(cls, dates: Positions, words: Positions) -> Self:
-        codes = dates // 10_000 * CLASSES + _LENGTH_BOUNDS.searchsorted(words, "right")
+        codes = dates // 10_000 * _CLASSES + _LENGTH_BOUNDS.searchsorted(words, "right")
         sizes = np.bincount(codes)
         return cls(
             np.flatnonzero(sizes), sizes[sizes > 0], narrowed(np.cumsum(sizes > 0)[codes] - 1)
         )
 
     def of_years(self, years: range) -> slice:
-        return slice(
-            *self.codes.searchsorted([years.start * CLASSES, years.stop * CLASSES]).tolist()
-        )
+        return slice(*self.years.searchsorted([years.start, years.stop]).tolist())
 
     def documents_in(self, cells: slice) -> Mask:
-        inside = self.of_document < cells.stop
+        inside: Mask = self.of_document < cells.stop
         if cells.start:
             inside &= self.of_document >= cells.start
         return inside

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from litrank.base.question import Documents
 from litrank.indexing.lucene.schema import UNDATED
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.blocks import Block
-from litrank.indexing.search.cells import ALL_YEARS, CLASSES, NO_YEAR, Part
+from litrank.indexing.search.cells import ALL_YEARS, NO_YEAR, Part, Totals
 from litrank.indexing.search.searcher import Searcher
 from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
 from litrank.ingesting.corpus.document import Document
@@ -51,27 +52,28 @@ class Scope:
             block.add_counts(counts, self.part(block.segment))
         return counts
 
-    def cells(self) -> tuple[Positions, Counts]:
-        """The codes of the cells that have documents, and how many each has."""
-        sizes = np.zeros(ALL_YEARS.stop * CLASSES, np.int64)
-        for part in map(self.part, self.searcher.segments):
-            sizes[part.cells.codes] += part.sizes()
-        codes = np.flatnonzero(sizes > 0)
-        return codes, sizes[codes]
+    @cached_property
+    def cells(self) -> Totals:
+        parts = list(map(self.part, self.searcher.segments))
+        codes = np.concatenate([np.empty(0, np.int64), *(part.cells.codes for part in parts)])
+        sizes = np.concatenate([np.empty(0, np.int64), *(part.sizes() for part in parts)])
+        codes, places = np.unique(codes[sizes > 0], return_inverse=True)
+        return Totals(codes, np.bincount(places, sizes[sizes > 0]).astype(np.int64))
 
     def counts_by(
-        self, terms: Terms, codes: Positions, groups: Positions, *, by_label: bool = False
+        self, terms: Terms, groups: Positions, width: int, *, by_label: bool = False
     ) -> NDArray[np.int32]:
-        """For each term (row), its documents in each group of cells. `codes` are of `cells`."""
-        width = groups.max(initial=-1) + 2  # The last column takes the cells with no document here.
-        group_of = np.full(ALL_YEARS.stop * CLASSES, width - 1, np.int32)
-        group_of[codes] = groups
-        counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), width), np.int32)
+        """For each term (row), its documents in each of some groups. Each of `cells` has one."""
+        # The last column takes the cells that have none of these documents.
+        counts = np.zeros((terms.label_starts[-1] if by_label else len(terms), width + 1), np.int32)
+        codes, groups = np.append(self.cells.codes, -1), np.append(groups, width)
         for block in self.blocks(terms, by_label=by_label):
             part = self.part(block.segment)
-            columns = group_of[part.cells.codes]
+            at = codes[:-1].searchsorted(part.cells.codes)
+            columns = np.where(codes[at] == part.cells.codes, groups[at], width)
             for positions, cells, found in block.tallies(part):
-                np.add.at(counts.reshape(-1), positions * width + columns[cells], np.int32(found))
+                places = positions * (width + 1) + columns.take(cells)
+                np.add.at(counts.reshape(-1), places, np.asarray(found, np.int32))
         return counts[:, :-1]
 
     def documents_of(self, terms: Terms, *, by_label: bool = False) -> DocumentSets:
@@ -144,7 +146,7 @@ class Scope:
 
     def years(self) -> range:
         """From the first year with a document to the last."""
-        years = [year for year in (self.cells()[0] // CLASSES).tolist() if year != NO_YEAR]
+        years = [year for year in self.cells.years.tolist() if year != NO_YEAR]
         return range(years[0], years[-1] + 1) if years else range(0)
 
     def documents(self, limit: int | None = None) -> list[Document]:

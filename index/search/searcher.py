@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -11,20 +10,18 @@ import numpy as np
 
 from litrank.base.budget import require
 from litrank.base.cache import Cache
-from litrank.base.checksums import digest
-from litrank.base.fields import CONTENT_FIELDS
 from litrank.base.garbage import without_garbage_collection
 from litrank.base.progress import in_steps, stop_if_unwanted
 from litrank.base.workers import machine_memory
 from litrank.base.workspace import Workspace
 from litrank.indexing.lucene.commits import Commit
 from litrank.indexing.lucene.segments import Segment
-from litrank.indexing.search.blocks import Block, PreparedBlock
+from litrank.indexing.search.blocks import Block
 from litrank.indexing.search.columns import Columns
 from litrank.indexing.search.documents import DocumentReader
 from litrank.indexing.search.fetching import charge_matches, fetch
-from litrank.indexing.search.prepared import Prepared, PreparedVocabularies
-from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets, Keys
+from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets, keys_of
+from litrank.indexing.search.vocabularies import PreparedVocabularies
 from litrank.indexing.search.weighing import POSTINGS_AT_ONCE, Found, Mentions, combine
 from litrank.indexing.sets import DocumentSets, Positions, run_starts, spans
 from litrank.ingesting.corpus.document import Document
@@ -33,8 +30,6 @@ from litrank.terms.names.queries import Query, Thing, things
 
 NAMES_AT_ONCE = machine_memory() // 40_000
 """The search for a gene's name takes 3 kB, so a batch takes under a tenth of the memory."""
-_NAMES_A_FOLDER = 300_000
-"""A larger vocabulary is prepared in parts, which must be the same on every machine."""
 
 
 class Searcher:
@@ -46,7 +41,7 @@ class Searcher:
         self._documents = DocumentReader(workspace, commit)
         self.segments = commit.segments
         self.columns = Columns(commit, cache)
-        self._prepared = PreparedVocabularies(cache)
+        self.vocabularies = PreparedVocabularies(commit, self.columns, cache)
         self._kept = {segment: KeptSets(cache, segment.id) for segment in self.segments}
 
     def blocks(
@@ -54,32 +49,22 @@ class Searcher:
     ) -> Iterator[Block]:
         """Every term in every segment once, deleted documents included, in no fixed order.
 
-        With `by_label`, the documents of each label of the terms that have several.
+        With `by_label`, the documents of each label, at least of the terms that have several.
         """
-        keys = _keys(terms, fields)
+        keys = keys_of(terms, fields)
         order = np.argsort(keys)
         label_starts = terms.label_starts if by_label else None
-        block, entries = partial(_block, label_starts), self._prepared.entries(keys, order)
+        block, entries = partial(_block, label_starts), self.vocabularies.find(keys, order)
         missing = {}
         for segment, kept in in_steps(self._kept.items(), len(self._kept), "count"):
             is_missing = np.ones(len(terms), bool)
-            for wanted in entries:
-                if prepared := self._prepared.read(wanted.vocabulary, segment):
-                    is_missing[wanted.positions] = False
-                    yield PreparedBlock(
-                        segment,
-                        wanted.positions,
-                        wanted.rows,
-                        prepared.sets,
-                        prepared,
-                        wanted,
-                        label_starts,
-                    )
+            for prepared in self.vocabularies.blocks(entries, segment, label_starts):
+                is_missing[prepared.positions] = False
+                yield prepared
             if not is_missing.any():
                 continue
-            for positions, rows, pack in kept.find(
-                keys, order[is_missing[order]], mentions=by_label
-            ):
+            others = order[is_missing[order]]
+            for positions, rows, pack in kept.find(keys, others, mentions=by_label):
                 stop_if_unwanted()
                 is_missing[positions] = False
                 yield block(segment, positions, rows, pack)
@@ -100,26 +85,6 @@ class Searcher:
                 rows = np.flatnonzero(missing[segment][positions])
                 sets = found.mentions if by_label else found.sets
                 yield block(segment, positions[rows], rows, sets)
-
-    def prepare(self, vocabulary: Terms) -> list[str]:
-        """Keep its entries by document, in each segment that lacks them. Returns its folders."""
-        keys, names = _keys(vocabulary, CONTENT_FIELDS), []
-        cuts = run_starts(vocabulary.label_starts[:-1] // _NAMES_A_FOLDER)[1:]
-        for batch in np.split(np.arange(len(keys)), cuts):
-            names.append(name := self._prepared.name_of(keys[batch]))
-            if segments := self._prepared.lacking(name, self.segments):
-                require("new names", vocabulary.label_starts[-1])
-                with without_garbage_collection():
-                    queries = {at: vocabulary.query(at) for at in batch.tolist()}
-                plain = {at: query for at, query in queries.items() if isinstance(query, Thing)}
-                self._prepared.add(name, keys[list(plain)])
-                found = fetch(self._commit, list(plain.values()), CONTENT_FIELDS, segments)
-                for segment, parts in groupby(found, itemgetter(0)):
-                    cells = self.columns.cells(CONTENT_FIELDS)[segment]
-                    self._prepared.write(
-                        name, segment, Prepared.of([part[1:] for part in parts], cells)
-                    )
-        return names
 
     @cached_property
     def described_inputs(self) -> list[dict[str, Any]]:
@@ -161,10 +126,6 @@ class Searcher:
                 for first, end in pairwise([*cuts, len(expressions)]):
                     stop_if_unwanted()
                     yield segment, positions[first:end], combine(expressions[first:end], own)
-
-
-def _keys(terms: Terms, fields: tuple[str, ...]) -> Keys:
-    return terms.keys ^ np.uint64(digest(" ".join(fields).encode()))
 
 
 def _postings(query: Query, documents: dict[Thing, Positions]) -> int:

@@ -13,11 +13,16 @@ from litrank.base.checksums import digest
 from litrank.indexing.arrays import as_arrays, as_bytes
 from litrank.indexing.search.weighing import Found, Mentions
 from litrank.indexing.sets import DocumentSets, Positions
+from litrank.terms.names.parsed import Terms
 
 Keys = NDArray[np.uint64]
 
 FEW_TERMS = 16
 """So few terms are quicker to search for than to find among the packs on disk."""
+
+
+def keys_of(terms: Terms, fields: tuple[str, ...]) -> Keys:
+    return terms.keys ^ np.uint64(digest(" ".join(fields).encode()))
 
 
 class KeptSets:
@@ -52,9 +57,9 @@ class KeptSets:
     def keep(self, keys: Keys, found: Found, *, on_disk: bool) -> None:
         name, mentions = self._name(keys), found.mentions
         write = self._cache.write if on_disk else self._cache.remember
-        write(f"{name}.sets", as_bytes([found.sets.offsets, found.sets.documents]))
-        columns = [mentions.sets.offsets, mentions.sets.documents, mentions.terms, mentions.labels]
-        write(f"{name}.mentions", as_bytes(columns))
+        write(f"{name}.sets", as_bytes((found.sets.offsets, found.sets.documents)))
+        sets, owners = mentions.sets, (mentions.terms, mentions.labels)
+        write(f"{name}.mentions", as_bytes((sets.offsets, sets.documents, *owners)))
         if on_disk:
             order = np.argsort(keys)
             write(f"{name}.keys", keys[order].tobytes() + order.tobytes())

@@ -190,7 +190,7 @@ class Inquiry:
             and not known.given
             and self.selection.fields == CONTENT_FIELDS
         ):
-            self.searcher.prepare(parsed.terms)
+            self.searcher.vocabularies.prepare(parsed.meanings)
 
     def suggested(self, role: str, key: Terms) -> Terms:
         """Find terms in a key phrase's documents, and parse them as a list of the user's is."""
@@ -243,7 +243,7 @@ class Inquiry:
 
     def _start(self) -> None:
         """Start what the answer needs, while there is time to spare."""
-        start_early()
+        start_early(self.index.workspace.index)
         if self._with_table:
             import_module("pandas")
 

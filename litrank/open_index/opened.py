@@ -69,7 +69,9 @@ class Opened:
                     with collecting_notices(quiet=True):
                         content, known = self.lists.files.content(path), self.lists.known(selection)
                         parsed = self.lists.parsed(content, None, selection.matching, known)
-                        folders += searcher.prepare(parsed.terms) if parsed.index else []
+                        folders += (
+                            searcher.vocabularies.prepare(parsed.meanings) if parsed.index else []
+                        )
                         deque(searcher.blocks(parsed.terms, selection.fields), maxlen=0)
                 except LitrankError as error:
                     notice(f"the vocabulary {name} is not ready: {error}")

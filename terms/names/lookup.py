@@ -91,12 +91,14 @@ class Vocabularies:
 
 def _holds(hit: Hit, name: str, among_genes: bool) -> bool:
     """Whether a claim is good for the name as it is written."""
-    # Rest and eGFR are not the genes REST and EGFR.
-    may_be_symbol = name.isupper() or not (is_word(name.lower()) or name in _LOOK_ALIKES)
     if hit.claim == Claim.ID or (among_genes and hit.claim < Claim.ALIAS):
         return True
-    if hit.claim == Claim.EXACT:
-        return not hit.is_symbol or (may_be_symbol and not known.is_doubtful(name))
+    if not hit.is_symbol:
+        return hit.claim in (Claim.EXACT, Claim.OWN, Claim.ALIAS)
+    # Rest and eGFR are not the genes REST and EGFR.
+    may_be_symbol = name.isupper() or not (is_word(name.lower()) or name in _LOOK_ALIKES)
     if hit.claim in (Claim.OWN, Claim.ALIAS):
-        return may_be_symbol or not hit.is_symbol
-    return among_genes and hit.is_symbol and may_be_symbol and not known.is_doubtful(name)
+        return may_be_symbol
+    return (
+        (among_genes or hit.claim == Claim.EXACT) and may_be_symbol and not known.is_doubtful(name)
+    )

@@ -1,6 +1,5 @@
 """The known names that are nearest to a misspelt one."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from rapidfuzz import process
@@ -10,18 +9,25 @@ from litrank.terms.names.parsed import ParsedList
 
 _LETTERS_A_SLIP = 8
 _MOST = 3
-_LAST_WORD = re.compile(r"(?m)(?:'s)? (?:disease|syndrome|disorder)$")
+_LAST_WORDS = (" disease\n", " syndrome\n", " disorder\n")
 """People leave it out."""
 
 
 def near_names(names: Sequence[str], vocabularies: Iterable[ParsedList]) -> list[list[str]]:
     text = b"\n".join(each.index.safe_names for each in vocabularies if each.index).decode()
-    known, small = text.split("\n"), _LAST_WORD.sub("", text.lower()).split("\n")
+    known, small = text.split("\n"), _shortened(text)
     near = []
-    for name in (_LAST_WORD.sub("", name.lower()) for name in names):
+    for name in (_shortened(name)[0] for name in names):
         slips = 1 + len(name) // _LETTERS_A_SLIP  # Two letters that are swapped are one slip.
         found = process.extract(name, small, scorer=OSA.distance, score_cutoff=slips)
         near.append(
             list({each: known[at] for each, _, at in reversed(found)}.values())[::-1][:_MOST]
         )
     return near
+
+
+def _shortened(lines: str) -> list[str]:
+    text = f"{lines.lower()}\n"
+    for word in _LAST_WORDS:
+        text = text.replace(f"'s{word}", "\n").replace(word, "\n")
+    return text.split("\n")[:-1]

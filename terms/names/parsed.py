@@ -197,6 +197,11 @@ class ParsedList:
     def terms(self) -> Terms:
         return Terms.joined(list(map(_PAGE_DECODER.decode, self.pages)))
 
+    @cached_property
+    def meanings(self) -> Terms:
+        """All that a name can be read as: its entries, and then the narrower concepts."""
+        return Terms.joined([self.terms, *map(_PAGE_DECODER.decode, self.concepts)])
+
     def find(self, keys: Iterable[str]) -> Iterable[Hit]:
         return self.index.find(keys) if self.index else ()
 
