@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
 Step = TypeVar("Step")
-
-SLOW_SECONDS = 2
 
 _WHILE_TO_TELL = 1
 _SHARE_AND_ESTIMATE = "{l_bar}{bar}| {remaining} left"
@@ -79,36 +77,43 @@ def awaited(future: Future[Step]) -> Step:
     return future.result()
 
 
-def in_steps(steps: Iterable[Step], total: int, description: str) -> Iterator[Step]:
-    """The steps of a question, with a bar and an estimate once they prove to be slow."""
-    watcher, began = _watcher.get(), time.monotonic()
+def in_steps(
+    steps: Collection[Step], description: str, size: Callable[[Step], int] = lambda _: 1
+) -> Iterator[Step]:
+    """The steps of a question, with a bar and an estimate once they prove to be slow.
+
+    The first step also loads and compiles code, so the estimate rests on the others.
+    """
+    watcher, total = _watcher.get(), sum(map(size, steps))
+    done, first, began, bar = 0, 0, 0.0, None
     with ExitStack() as stack:
-        bar = None
-        for done, step in enumerate(steps, 1):
+        for step in steps:
             yield step
-            elapsed = time.monotonic() - began
+            done, elapsed = done + size(step), time.monotonic() - began
             if watcher:
                 watcher()
             elif bar:
-                bar.update()
-            elif (
-                done < total and elapsed > _WHILE_TO_TELL and elapsed * total / done > SLOW_SECONDS
-            ):
-                from tqdm import tqdm  # It takes longer to import than many a question.
-
-                interval = 0.5 if sys.stderr.isatty() else 10
-                bar = tqdm(
-                    desc=description,
-                    total=total,
-                    leave=False,
-                    mininterval=interval,
-                    smoothing=0,
-                    delay=elapsed / 2,
-                    bar_format=_SHARE_AND_ESTIMATE,
-                )
-                vars(bar)["start_t"] -= (
-                    elapsed  # The estimate needs the time of the first steps too.
-                )
-                bar.update(done)
+                bar.update(size(step))
+            elif not first:
+                first, began = done, time.monotonic()
+            elif elapsed > _WHILE_TO_TELL and elapsed * (total - done) > done - first:
+                bar = stack.enter_context(_late_bar(description, total, first, elapsed))
+                bar.update(done - first)
                 bar.refresh()
-                stack.enter_context(bar)
+
+
+def _late_bar(description: str, total: int, initial: int, elapsed: float) -> "tqdm[NoReturn]":
+    from tqdm import tqdm  # It takes longer to import than many a question.
+
+    bar = tqdm(
+        desc=description,
+        total=total,
+        initial=initial,
+        leave=False,
+        mininterval=0.5 if sys.stderr.isatty() else 10,
+        smoothing=0,
+        delay=elapsed / 2,
+        bar_format=_SHARE_AND_ESTIMATE,
+    )
+    vars(bar)["start_t"] -= elapsed  # The estimate needs the time of the earlier steps too.
+    return bar

@@ -104,7 +104,7 @@ def batches(keys: Terms, width: int) -> Iterator[tuple[int, Terms]]:
     """As many key phrases at a time as keep a table of this many columns small."""
     step = max(1, PAIRS_AT_ONCE // max(width, 1))
     firsts = range(0, len(keys), step)
-    for first in in_steps(firsts, len(firsts), "key phrases"):
+    for first in in_steps(firsts, "key phrases"):
         yield first, keys.take(range(first, min(first + step, len(keys))))
 
 
@@ -150,7 +150,7 @@ class _Overlap:
             self.key_counts += np.bincount(positions, None, len(keys))
             if len(keys) > 1:
                 charge("key phrases", len(documents) / max(len(scope.mask), 100_000))
-                shape = span.stop - span.start, len(keys)
+                shape = len(block.segment), len(keys)
                 self._keys[block.segment].append(_matrix(documents, positions, shape))
 
     def add(self, block: Block) -> None:

@@ -8,6 +8,7 @@ from itertools import islice
 from os import cpu_count
 from pathlib import Path
 
+from litrank.base.progress import stop_if_unwanted
 from litrank.indexing.lucene.jvm import Java, using_lucene
 from litrank.indexing.lucene.packing import Job
 
@@ -23,6 +24,9 @@ class Segment:
     context: Java
     deletions: str | None
     """An id that changes whenever documents are deleted from it."""
+
+    def __len__(self) -> int:
+        return int(self.span.stop - self.span.start)
 
 
 def segments_of(reader: Java) -> list[Segment]:
@@ -56,4 +60,5 @@ def run_jobs(index: Path, starters: Iterable[Callable[[], Job]]) -> Iterator[byt
                     result = job.result()
                     break
             time.sleep(min((time.monotonic() - began) / 8, _LONGEST_PAUSE))
+        stop_if_unwanted()
         yield result

@@ -24,7 +24,7 @@ class DocumentReader:
         ordered = np.sort(numbers).tolist()  # Neighbours in the index are neighbours in the corpus.
         documents: dict[int, Document] = {}
         starts = range(0, len(ordered), _DOCUMENTS_A_TURN)
-        for start in in_steps(starts, len(starts), "read"):
+        for start in in_steps(starts, "read"):
             turn = ordered[start : start + _DOCUMENTS_A_TURN]
             papers = list(map(_parsed, self._commit.places(turn)))
             records = self._corpus.read_scattered(each for _, places in papers for each in places)

@@ -37,8 +37,9 @@ def fetch(
         cells = read_filter(commit.index, segment.id) if plan.lookups.wants_filter else None
         jobs[segment] = _split(plan.lookups.requests(cells))
     searches = [(segment, job.lookup, job.texts) for segment in segments for job in jobs[segment]]
-    results = in_steps(commit.matches(searches, brief=brief), len(searches), "search")
-    for segment, own in jobs.items():
+    results = commit.matches(searches, brief=brief)
+    for segment in in_steps(segments, "search", len):
+        own = jobs[segment]
         packed = PackedSets([(len(job.texts), next(results)) for job in own])
         forms = np.concatenate([np.empty(0, np.int64), *(job.forms for job in own)])
         charge_matches(commit, plan.postings(packed, forms))

@@ -56,7 +56,7 @@ class Searcher:
         label_starts = terms.label_starts if by_label else None
         block, entries = partial(_block, label_starts), self.vocabularies.find(keys, order)
         missing = {}
-        for segment, kept in in_steps(self._kept.items(), len(self._kept), "count"):
+        for segment, kept in in_steps(self._kept.items(), "count"):
             is_missing = np.ones(len(terms), bool)
             for prepared in self.vocabularies.blocks(entries, segment, label_starts):
                 is_missing[prepared.positions] = False
@@ -76,7 +76,7 @@ class Searcher:
         names = np.cumsum(np.diff(terms.label_starts)[wanted])
         require("new names", names[-1])
         batches = np.split(wanted, run_starts(names // NAMES_AT_ONCE)[1:])
-        for batch in in_steps(batches, len(batches), "terms"):
+        for batch in in_steps(batches, "terms", len):
             with without_garbage_collection():
                 queries = [terms.query(position) for position in batch.tolist()]
             for segment, run, found in self._search(queries, fields, list(missing)):

@@ -69,7 +69,7 @@ def samples(searcher: Searcher, joints: Sequence[Joint]) -> list[Positions]:
 
 def _papers(searcher: Searcher, samples: Sequence[Positions]) -> Iterator[list[Document]]:
     starts = range(0, len(samples), _PAIRS_AT_ONCE)
-    for start in in_steps(starts, len(starts), "relations"):
+    for start in in_steps(starts, "relations"):
         some = samples[start : start + _PAIRS_AT_ONCE]
         papers = iter(searcher.documents(np.concatenate(some)))
         yield from (list(islice(papers, len(numbers))) for numbers in some)
