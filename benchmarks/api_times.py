@@ -2,31 +2,21 @@
 
     python benchmarks/api_times.py WORKSPACE STEPS_AS_JSON
 
-A step is `[function, arguments, options]`, or `"clear"`, which empties the cache and opens the
-index again.
+A step is `[function, arguments, options]`.
 """
 
 import json
 import sys
 import time
 from functools import partial
-from pathlib import Path
-
-from bench import clear_cache
 
 import litrank
 
 
 def main(workspace, steps):
     index, seconds = litrank.open(workspace), []
-    index.rank("cell", ["protein"])  # This loads the libraries.
-    for step in json.loads(steps):
-        if step == "clear":
-            index.close()
-            clear_cache(Path(workspace))
-            index = litrank.open(workspace)
-            continue
-        name, arguments, options = step
+    index.rank("cell", "genes")  # This loads the libraries.
+    for name, arguments, options in json.loads(steps):
         call = getattr(index, name, None) or partial(getattr(litrank, name), workspace=workspace)
         start = time.perf_counter()
         call(*arguments, **options)

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,12 +16,13 @@ import synthetic
 import xml_inputs
 from corpora import FILE_RECORDS, write_corpus
 from figures import Figure, timed
-from isal import igzip
 from measure import BenchmarkError, Usage, litrank, script
 
+VOCABULARIES = ("genes", "diseases", "drugs")
 HUGE = 40_000_000
 UPDATES, UPDATE_RECORDS = 100, 20_000
 MANY_FILES = 1500
+_AS_BUILT = "cache-as-built.txt"
 CORPORA = {"sentences": "documents made of real sentences", "synthetic": "synthetic documents"}
 
 
@@ -33,6 +34,7 @@ class MissingInputError(BenchmarkError):
 class Bench:
     options: argparse.Namespace
     record: Callable[[Figure], None]
+    _checked: set[Path] = field(default_factory=set)
 
     @property
     def work(self):
@@ -70,15 +72,32 @@ class Bench:
             raise MissingInputError(f"{path} is missing; give --lists a folder that has it")
         return path
 
-    @cached_property
-    def genes(self):
-        """The protein-coding rows of NCBI's gene_info."""
-        if not self.options.genes:
-            raise MissingInputError("give --genes, NCBI's Homo_sapiens.gene_info.gz")
-        header, *rows = igzip.decompress(self.options.genes.read_bytes()).splitlines(keepends=True)
-        coding = b"".join([header, *(row for row in rows if b"\tprotein-coding\t" in row)])
-        (path := self.work / "genes.gene_info.gz").write_bytes(igzip.compress(coding, mtime=0))
-        return path
+    @property
+    def vocabularies(self):
+        """The files of the genes, diseases and drugs, by name."""
+        found = {
+            path.name.partition(".")[0]: path for path in self.options.vocabularies.glob("[!.]*")
+        }
+        if missing := [name for name in VOCABULARIES if name not in found]:
+            raise MissingInputError(
+                f"run `litrank download {missing[0]} --to {self.options.vocabularies}`"
+            )
+        return {name: found[name] for name in VOCABULARIES}
+
+    def add_vocabularies(self, workspace):
+        (workspace / "vocabularies").mkdir(exist_ok=True)
+        for path in self.vocabularies.values():
+            shutil.copy(path, workspace / "vocabularies")
+
+    def _prepared(self, workspace):
+        """With its cache as `index` leaves it, whatever code filled it in an earlier run."""
+        if workspace not in self._checked:
+            clear_cache(workspace)
+            self.add_vocabularies(workspace)
+            litrank("index", "-w", workspace)
+            remember_cache(workspace)
+            self._checked.add(workspace)
+        return workspace
 
     @cached_property
     def model(self):
@@ -193,7 +212,9 @@ class Bench:
         )
 
     def small_workspace(self):
-        return self.kept("small", lambda to: litrank("index", *self.nlm_files(), "-w", to))
+        return self._prepared(
+            self.kept("small", lambda to: litrank("index", *self.nlm_files(), "-w", to))
+        )
 
     def workspace(self, size):
         def make(folder):
@@ -201,7 +222,7 @@ class Bench:
             notes = f"workspace {size_of(folder) / 1e9:.1f} GB"
             self.record(timed(f"index, {self.described(size)}", usage, notes))
 
-        return self.kept(f"{self.corpus}/workspace-{size}", make)
+        return self._prepared(self.kept(f"{self.corpus}/workspace-{size}", make))
 
     def large_workspace(self):
         return self.workspace(self.large)
@@ -226,22 +247,18 @@ class Bench:
     def via(self):
         return self.listed(synthetic.read_names(self.factors)[:1000])
 
-    def saved_cache(self, workspace):
-        """A function that puts the workspace's cache back as it is now."""
-        saved = shutil.copytree(workspace / "cache", self.scratch() / "cache")
 
-        def restore():
-            clear_cache(workspace)
-            shutil.copytree(saved, workspace / "cache", dirs_exist_ok=True)
-
-        return restore
+def remember_cache(workspace):
+    names = [str(path.relative_to(workspace)) for path in (workspace / "cache").rglob("*.*")]
+    (workspace / _AS_BUILT).write_text("\n".join(names))
 
 
 def clear_cache(workspace):
-    """Leave only the dates, order and deletions, which `index` caches for a large workspace."""
-    for path in (workspace / "cache").rglob("*.*"):
-        if path.suffix not in (".column", ".deleted"):
-            path.unlink()
+    """Leave only what `index` put there."""
+    record = workspace / _AS_BUILT
+    kept = {workspace / name for name in record.read_text().split()} if record.exists() else set()
+    for path in set((workspace / "cache").rglob("*.*")) - kept:
+        path.unlink()
 
 
 def first_use(workspace, *arguments):

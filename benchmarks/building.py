@@ -3,16 +3,11 @@
 import shutil
 from dataclasses import replace
 
-from bench import HUGE, documents_in, size_of
+from bench import documents_in, size_of
 from figures import Figure, faster, holds, sooner, under, within
 from measure import CORES, BenchmarkError, litrank, script
 
 _XTRACT_FILES = 4
-# Bytes for a generated document: in an input, in the corpus, and in the index with its staged copy.
-_INPUT_BYTES, _CORPUS_BYTES, _INDEX_BYTES = 500, 560, 850
-# What may be removed when disk is short, the cheapest to make again first.
-_REMOVABLE = ("tantivy-*", "updated-*", "workspace-*")
-_QUESTIONS = (("heart failure", 2015), ("hypoglycemia", 2004), ("breast cancer", 2020))
 
 
 def demo(bench):
@@ -77,48 +72,9 @@ def pmc(bench):
     yield within(f"memory to ingest {many:,} articles", *memories, 1.2, notes, "MB")
 
 
-def huge(bench):
-    """40 million documents built with the gene vocabulary prepared, and rankings of it."""
-    workspace, built = _huge_workspace(bench)
-    documents, name = bench.documents(HUGE), f"{bench.described(HUGE)}, genes prepared"
-    if (found := documents_in(workspace)) != documents:
-        raise BenchmarkError(f"{documents:,} records gave {found:,} documents")
-    notes = f"{built}; {built.wall / documents * 1e6:.0f} µs a document"
-    notes += f"; workspace {size_of(workspace) / 1e9:.1f} GB"
-    yield under(f"ingest and index, {name}", built.wall / 60, 60, notes, "min")
-    yield under("its memory", built.memory / 1e9, 6, unit="GB")
-    # The cache stays as the build left it, since the prepared vocabulary may be part of it.
-    for key, year in _QUESTIONS:
-        usage = litrank("rank", key, "--targets", "genes", "--until", year, "-w", workspace)
-        yield under(f"rank of the genes for {key} until {year}, {name}", usage.wall, 2, str(usage))
-
-
 def _stock_pipeline(bench, inputs, kind="pubmed"):
     """Its usage, with the number of records as the output."""
     collection = bench.scratch()
     parse = script("peer_build.py", kind, inputs, collection)
     index = script("peer_build.py", "index", collection, bench.scratch())
     return replace(parse.then(index), output=parse.output)
-
-
-def _huge_workspace(bench):
-    """Two commands, so that the inputs can make way for the index. Neither is run twice."""
-    documents, genes, name = bench.documents(HUGE), bench.genes, f"{bench.corpus}/huge"
-    workspace = bench.work / name / "workspace"
-
-    def ingest_inputs():
-        shutil.rmtree(workspace, ignore_errors=True)  # A part that is done would flatter the time.
-        bench.make_room(documents * _INPUT_BYTES, *_REMOVABLE)
-        inputs = bench.inputs(HUGE)
-        bench.make_room(documents * _CORPUS_BYTES, *_REMOVABLE)
-        return litrank("ingest", *inputs, "--pmids", "-w", workspace)
-
-    def index_corpus():
-        shutil.rmtree(workspace / "staging", ignore_errors=True)
-        (workspace / "vocabularies").mkdir(exist_ok=True)
-        shutil.copy(genes, workspace / "vocabularies")
-        bench.make_room(documents * _INDEX_BYTES, "inputs", *_REMOVABLE)
-        return litrank("index", "-w", workspace)
-
-    ingested = bench.remembered(f"{name}/ingest", ingest_inputs, reuse=True)
-    return workspace, ingested.then(bench.remembered(f"{name}/index", index_corpus, reuse=True))

@@ -1,16 +1,21 @@
 """Start-up, and every command that reads a workspace, as a command and on an open index."""
 
 import json
+import random
 import statistics
 import sys
 from functools import partial
+from pathlib import Path
 
 from bench import MissingInputError, clear_cache, first_use
 from figures import Figure, under, within
-from measure import BenchmarkError, litrank, median, script
+from measure import litrank, median, script
+from serve import seconds, server, session
+from synthetic import read_names
 
 _ONTOLOGY = "go/go_2019-01-27.obo.gz"
 _KEY_PHRASE = "hypoglycemia"
+_NOT_SERVED = ("index", "reproduce", "snapshot")
 
 
 def startup(bench):
@@ -20,18 +25,15 @@ def startup(bench):
 
 
 def calls(bench):
-    """Every command, as a command and on an open index: the large workspace beside the small."""
+    """Every command: from the command line, on an open index and through the server."""
     workspaces = bench.large_workspace(), bench.small_workspace()
     large, small = (_time_calls(bench, workspace) for workspace in workspaces)
     sizes = f"{bench.described(bench.large)} beside the two real NLM files"
-    yield Figure("every command", notes=f"{sizes}; one run each, with no list in the cache")
+    notes = f"{sizes}; one first run each, as a command, on an open index and through the server"
+    yield Figure("every command", notes=notes)
     for name in large:
-        if failures := [times[name] for times in (large, small) if isinstance(times[name], str)]:
-            yield Figure(name, result="failed", notes=failures[0])
-            continue
-        (command, *on_index), (small_command, *on_small) = large[name], small[name]
-        notes = "open index, first and again: {:.3f} and {:.3f} s; small: {:.3f} and {:.3f} s"
-        yield within(name, command, small_command, notes=notes.format(*on_index, *on_small))
+        shown = (" / ".join(f"{each:.2f}" for each in times[name]) for times in (large, small))
+        yield Figure(name, *shown)
     for size, workspace in zip(("large", "small"), workspaces, strict=True):
         question = ("rank", _KEY_PHRASE, "--targets", bench.drugs, "--all", "--top", 50)
         page, plain = (
@@ -46,9 +48,9 @@ def threads(bench):
     workspace = bench.large_workspace()
     clear_cache(workspace)
     usage = script("thread_times.py", workspace, bench.factors, bench.drugs)
-    seconds = json.loads(usage.output)
-    alone = seconds.pop("alone")
-    for load, times in seconds.items():
+    beside = json.loads(usage.output)
+    alone = beside.pop("alone")
+    for load, times in beside.items():
         name = f"count while another thread {load}, {bench.described(bench.large)}"
         notes = (
             f"beside it alone; medians of {len(times)} new terms, each timed from when it was due; "
@@ -69,24 +71,34 @@ def link(bench):
 
 
 def _time_calls(bench, workspace):
-    """For each call, its seconds as a command and twice on an open index, or why it failed."""
+    """Each call's seconds, by each way of asking that it has."""
     result = bench.scratch() / "ranking.tsv"
     litrank("rank", _KEY_PHRASE, "--targets", bench.drugs, "-o", result, "-w", workspace)
-    provenance = f"{result}.provenance.json"
-    times = {}
-    for name, call in _calls(bench, provenance).items():
-        try:
-            times[name] = [first_use(workspace, *_command(*call)).wall]
-        except BenchmarkError as error:
-            times[name] = str(error)
     # The calls are made anew for each round, since a snapshot needs a new folder.
-    first, again = _calls(bench, provenance), _calls(bench, provenance)
-    working = [name for name in times if not isinstance(times[name], str)]
-    steps = [step for name in working for step in ("clear", first[name], again[name])]
-    seconds = iter(json.loads(on_open_index(workspace, steps).output))
-    for name in working:
-        times[name] += next(seconds), next(seconds)
+    calls = partial(_calls, bench, f"{result}.provenance.json")
+    times = {name: [first_use(workspace, *_command(*call)).wall] for name, call in calls().items()}
+    # A list is new only once, and so is a key phrase, so later calls may gain from earlier ones.
+    clear_cache(workspace)
+    steps = [(function, [], options) for function, _, options in calls().values()]
+    on_index = json.loads(on_open_index(workspace, steps).output)
+    for name, taken in zip(times, on_index, strict=True):
+        times[name].append(taken)
+    clear_cache(workspace)
+    with server(workspace) as (address, token, _):
+        client, url = session(token), f"{address}api"
+        seconds(client, f"{url}/rank", key_phrase="cell", targets="genes")
+        for name, (function, _, options) in calls().items():
+            if function not in _NOT_SERVED:
+                sent = {key: _sent(client, url, value) for key, value in options.items()}
+                times[name].append(seconds(client, f"{url}/{function}", **sent))
     return times
+
+
+def _sent(client, url, value):
+    if isinstance(value, Path):
+        answer = client.post(f"{url}/lists", value.read_bytes(), params={"file": value.name})
+        return {"upload": answer.json()["upload"]}
+    return value
 
 
 def on_open_index(workspace, steps):
@@ -94,29 +106,52 @@ def on_open_index(workspace, steps):
 
 
 def _calls(bench, provenance):
-    """Each call's function, arguments and options."""
-    key, drugs = _KEY_PHRASE, {"targets": bench.drugs}
+    """Each call's function, the options that a command takes as arguments, and all options."""
+    listed = bench.listed(random.Random(1).sample(read_names(bench.symbols), 1000))
+    pair = {"target": "insulin", "key_phrase": _KEY_PHRASE}
+
+    def ranking(key_phrase, targets, command="rank", **options):
+        return command, ["key_phrase"], {"key_phrase": key_phrase, "targets": targets, **options}
+
+    def chain(source, targets, **options):
+        return "discover", ["source"], {"source": source, "targets": targets, **options}
+
     calls = {
         "info": ("info", [], {}),
         "index, nothing new": ("index", [], {}),
-        "count": ("count", [key], {}),
-        "evidence": ("evidence", ["insulin", key], {}),
-        "rank": ("rank", [key], drugs),
-        "rank, no list": ("rank", [key], {}),
-        "rank --key-phrases": ("rank", [], {"key_phrases": bench.factors, **drugs}),
-        "check": ("check", [bench.drugs], {}),
-        "timeline": ("timeline", [key], drugs),
-        "discover": ("discover", [key], {"via": bench.via(), **drugs}),
-        "discover, no --via": ("discover", [key], drugs),
+        "count": ("count", ["term"], {"term": "pneumonia"}),
+        "evidence": ("evidence", list(pair), pair | {"top": 20}),
+        "evidence, all papers": ("evidence", list(pair), pair),
+        "rank genes": ranking("psoriasis", "genes"),
+        "rank 1,000 pasted genes": ranking("obesity", listed),
+        "rank the paper's drugs": ranking("hypertension", bench.drugs),
+        "rank, no list": ("rank", ["key_phrase"], {"key_phrase": "sepsis"}),
+        "rank --all": ranking("glioma", "genes", all=True),
+        "rank --until a day": ranking("stroke", "drugs", until="2012-06-15"),
+        "rank --exclude --within": ranking("anemia", "genes", exclude="review", within="children"),
+        "rank --fields": ranking("malaria", "drugs", fields="title"),
+        "rank --versus": ranking("asthma", "genes", versus="COPD"),
+        "rank --relations": ranking("seizures", "drugs", relations=True),
+        "rank --key-phrases": ("rank", [], {"key_phrases": listed, "targets": "drugs"}),
+        "check": ("check", ["terms"], {"terms": listed}),
+        "timeline": ranking("tuberculosis", "genes", "timeline"),
+        "discover": chain("migraine", "drugs"),
+        "discover --check-later": chain("epilepsy", "genes", until=2010, check_later=True),
+        "discover --paths": chain("arthritis", "drugs", paths=True, top=100),
         "reproduce, the paper": ("reproduce", [], {"lists": bench.options.lists}),
-        "reproduce, a ranking": ("reproduce", [provenance], {}),
-        "snapshot": ("snapshot", [bench.scratch() / "snapshot"], {}),
+        "reproduce, a ranking": ("reproduce", ["configs"], {"configs": provenance}),
+        "snapshot": ("snapshot", ["folder"], {"folder": bench.scratch() / "snapshot"}),
     }
     if data := bench.options.link_data:
-        calls["link"] = ("link", [f'"{key}" AND "insulin"'], {"ontology": data / _ONTOLOGY})
+        query = {"query": f'"{_KEY_PHRASE}" AND "insulin"', "ontology": data / _ONTOLOGY}
+        calls["link"] = ("link", ["query"], query)
     return calls
 
 
 def _command(function, arguments, options):
-    flags = (f"--{name.replace('_', '-')}={value}" for name, value in options.items())
-    return function, *arguments, *flags
+    flags = (
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in options.items()
+        if name not in arguments
+    )
+    return function, *(options[name] for name in arguments), *flags

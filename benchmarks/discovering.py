@@ -1,10 +1,11 @@
 """Benchmarks beside the naive Lucene loop, which is timed on a sample and scaled."""
 
 from functools import partial
+from itertools import product
 
 import peers
 from bench import first_use
-from figures import Figure, faster
+from figures import Figure, faster, within
 from measure import typical
 from peer_tuned import P_VALUE
 from ranking import KEY_PHRASE, YEAR, cut_offs
@@ -61,6 +62,19 @@ def discover(bench):
         name = f"discover, {between:,} Bs ({len(kept)} kept) and {len(drugs):,} Cs"
         name += f", {choice} a cut-off, {bench.described(bench.large)}: naive loop"
         yield faster(name, ours.wall, seconds, 15, f"{ours}; {notes}")
+
+
+def through_all(bench):
+    """`discover` through all the genes, diseases and drugs, beside a ranking of its targets."""
+    workspace = bench.large_workspace()
+    for source, targets in product((KEY_PHRASE, _SOURCE), ("drugs", "genes")):
+        question = source, "--targets", targets, "--until", YEAR
+        ours, ranked = (
+            typical(partial(first_use, workspace, command, *question))
+            for command in ("discover", "rank")
+        )
+        name = f"discover, from {source} to the {targets}, {bench.described(bench.large)}"
+        yield within(name, ours.wall, ranked.wall, 3, f"{ours}; beside `rank`")
 
 
 def _compare(bench, name, question, sample, singles, pairs, bound, keys):

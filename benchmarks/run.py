@@ -2,7 +2,7 @@
 
 Each row is also added to WORK/results.md as soon as it is measured. Inputs, indexes and workspaces
 are made when first needed, and kept under WORK/scale-F/: remove a folder to have it made again.
-At full size `huge` needs 50 GB, and removes the others' folders if disk is short; they need 30 GB.
+At full size `huge` needs 60 GB, and removes the others' folders if disk is short; they need 30 GB.
 The exit code is 1 if a benchmark could not run.
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 import building
 import calls
 import discovering
+import pubmed_sized
 import ranking
 import updating
 from bench import CORPORA, Bench, MissingInputError
@@ -29,6 +30,8 @@ BENCHMARKS = (
     calls.link,
     ranking.drugs,
     ranking.genes,
+    ranking.pasted,
+    ranking.key_phrases,
     ranking.edits,
     ranking.common,
     ranking.suggest,
@@ -37,12 +40,13 @@ BENCHMARKS = (
     discovering.pairs,
     discovering.timeline,
     discovering.discover,
+    discovering.through_all,
     calls.calls,
     calls.threads,
     updating.unchanged,
     updating.update,
     updating.aged,
-    building.huge,  # It is last, as it may remove what the others share.
+    pubmed_sized.huge,  # It is last, as it may remove what the others share.
 )
 
 
@@ -88,8 +92,12 @@ def parse_arguments():
     )
     for option, default, purpose in (
         ("--work", "build/bench", "where inputs and results are kept"),
-        ("--lists", "data/lists", "the paper's term lists; `edits` also needs all_genes.txt there"),
-        ("--genes", None, "NCBI's Homo_sapiens.gene_info.gz"),
+        (
+            "--lists",
+            "data/lists",
+            "the paper's term lists; `pasted` and `edits` need all_genes.txt",
+        ),
+        ("--vocabularies", "workspace/vocabularies", "the downloaded genes, diseases and drugs"),
         ("--nlm", "data/demo", "the two real NLM files"),
         ("--pmc", None, "real PMC articles, as a folder or a package"),
         ("--link-data", None, "abstracts and GO, as link_speed.py describes"),
