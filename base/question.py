@@ -122,7 +122,8 @@ class Selection(Matching, Documents):
     without: Annotated[
         tuple[str, ...],
         Option(
-            "Do not match a target by this name, as matched_as writes it. Can be repeated.",
+            "Do not match a target by this name, as matched_as writes it. With 'TARGET: NAME', "
+            "only that target loses it. Can be repeated.",
             "NAME",
             accepts=str | Iterable[str] | None,
             read=one_or_more,

@@ -18,7 +18,8 @@ from litrank.terms.names.parsed import Terms
 from litrank.terms.names.queries import Query
 
 COUNTS = ["joint_count", "target_count", "key_phrase_count", "total_count"]
-Leg = Literal["direct", "ab", "bc"]
+Leg = Literal["direct", "later", "ab", "bc"]
+"""`later` is the direct pair in the papers after the window."""
 
 _ROW_KEY = ["rank", "target", "key_phrase", "year", "via"]
 
@@ -74,15 +75,25 @@ class Asked:
 
     def has(self, pair: Pair) -> bool:
         row = self.rows.iloc[pair.place]
-        return pd.notna(row["item"]) and (pair.leg == "direct" or pair.via in row.get("paths", ()))
+        if pair.leg in ("ab", "bc"):
+            return pair.via in row.get("paths", ())
+        return pd.notna(row["item"]) and (pair.leg == "direct" or bool(self.selection.until))
 
     def papers(
         self, searcher: Searcher, pairs: Iterable[Pair], order: Order, papers: range, searched: int
     ) -> dict[Pair, Shared]:
-        sought = {pair: self._sought(pair) for pair in pairs if self.has(pair)}
-        if not sought:
-            return {}
-        scope = self.scope(searcher)
+        found: dict[Pair, Shared] = {}
+        held = list(filter(self.has, pairs))
+        for later in (False, True):
+            if chosen := [pair for pair in held if (pair.leg == "later") == later]:
+                scope = self.scope(searcher, later=later)
+                found |= self._papers(scope, chosen, order, papers, searched)
+        return found
+
+    def _papers(
+        self, scope: Scope, pairs: Iterable[Pair], order: Order, papers: range, searched: int
+    ) -> dict[Pair, Shared]:
+        sought = {pair: self._sought(pair) for pair in pairs}
         joints = _joints(scope, dict.fromkeys(sought.values()))
         counts = {
             each: [int(self.rows[name].iloc[pair.place]) for name in COUNTS]
@@ -97,9 +108,11 @@ class Asked:
         }
         return {pair: shared[each] for pair, each in sought.items()}
 
-    def scope(self, searcher: Searcher) -> Scope:
-        """The documents that were counted."""
+    def scope(self, searcher: Searcher, *, later: bool = False) -> Scope:
+        """The documents that were counted, or those after them."""
         scope = filtered(searcher, self.selection, self.terms.get("within"))
+        if later:
+            return scope.after(self.selection.until or "")
         scope = scope.in_window(self.selection.since, self.selection.until)
         if "versus" in self.terms:
             scope = scope.with_just_one(self.keys.query(0), self.keys.query(1))
@@ -121,7 +134,7 @@ class Asked:
         row, terms = self.rows.iloc[pair.place], self.terms
         target = terms["targets"].query(int(row["item"]))
         key = self.keys.query(int(row.get("key", 0)))
-        if pair.leg == "direct":
+        if pair.leg in ("direct", "later"):
             until = str(int(row["year"])) if "year" in row else None
             return _Sought(target, key, until, self._drugs[pair.place])
         via = terms["via"].query(pair.via)

@@ -72,6 +72,7 @@ def evidence(
         else:
             path = queries[1], inquiry.term("via", via).query(0), queries[0]
             table = late.evidence.evidence_of_path(inquiry.scope, path, top, order)
+        inquiry.record["searched"] = inquiry.scope.total
         return inquiry.result(table, top=top, order=order)
 
 

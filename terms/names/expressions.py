@@ -90,6 +90,8 @@ class _Expression:
         options = [self._conjunction(depth)]
         while self._take("OR") or self._take("|"):
             options.append(self._conjunction(depth))
+        if end and not self.pieces:
+            raise Unsearchable("a bracket is left open; close it with ), or remove it")
         if not (self._take(end) if end else not self.pieces):
             raise self._expected(f"AND, OR, NOT or {end or 'the end'}")
         return any_of(options)

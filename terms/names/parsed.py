@@ -105,17 +105,21 @@ class Terms:
         return type(self)(*([values[at] for at in chosen] for values in lists))
 
     def without(self, labels: Sequence[str]) -> Self:
-        """These terms with some of their names dropped. Only the terms that have one change."""
+        """These terms with some of their names dropped. `SOD1: ALS` drops one from SOD1 alone."""
         if not labels:
             return self
         unwanted = {label.strip().lower() for label in labels}
         queries, digests = list(self.queries), list(self.digests)
         # Most queries need no decoding: the longest word of an ASCII name shows in their bytes.
-        words = (max(re.findall(r"\w+", label), key=len, default="") for label in unwanted)
+        ends = (label.rpartition(": ")[2] for label in unwanted)
+        words = (max(re.findall(r"\w+", end), key=len, default="") for end in ends)
         hints = [word.encode() if word.isascii() else b"" for word in words]
         for at, encoded in enumerate(map(bytes.lower, self.queries)):
             if any(map(encoded.__contains__, hints)):
-                queries[at] = _ENCODER.encode(without_names(self.query(at), unwanted))
+                row = _names_in(self.ids[at], self.names[at], self.written[at], self.read_as[at])
+                starts = [f"{name.lower()}: " for name in row]
+                own = {label.removeprefix(start) for label in unwanted for start in starts}
+                queries[at] = _ENCODER.encode(without_names(self.query(at), own))
                 digests[at] = digest(queries[at])
         return replace(self, queries=queries, digests=digests)
 
