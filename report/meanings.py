@@ -50,7 +50,11 @@ _OF_BACKTEST = {
     "Low and high give its 95% interval.",
     "times_popularity": "The precision divided by that of popularity, with its 95% interval.",
 }
-_LABELS = {"p_value": "p", "paper_rank": "its rank in the paper"}
+_LABELS = {
+    "p_value": "p",
+    "later_joint_count": "later papers",
+    "paper_rank": "its rank in the paper",
+}
 
 
 def meaning_of(column: str, command: str) -> str:

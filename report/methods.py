@@ -26,7 +26,7 @@ def methods_of(section: Section) -> str:
     command, record, documents = section.command, section.record, section.documents
     if not {"version", "options", "inputs"} <= record.keys():
         return ""
-    sentences = [*_corpus(record, None if command == "link" else documents), *_matching(record)]
+    sentences = [*_corpus(record, record.get("searched", documents)), *_matching(record)]
     match command:
         case "rank" | "timeline" | "reproduce":
             sentences += _ranking(command, record)

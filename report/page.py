@@ -3,7 +3,6 @@
 A saved page holds all of that. The site shows the same section, and fetches the rest when asked.
 """
 
-from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 
@@ -18,7 +17,7 @@ from litrank.report.meanings import label_of, meaning_of
 from litrank.report.methods import methods_of
 from litrank.report.readable import is_number, log_column, readable
 from litrank.report.relations import shown_apart, with_relations
-from litrank.report.sections import Section
+from litrank.report.sections import METHOD_NAMES, Section
 from litrank.report.templating import render
 
 MOST_ROWS = 50_000
@@ -28,6 +27,9 @@ EVIDENCE_PAPERS = 5
 EVIDENCE_SEARCHED = 100
 """How many of a pair's papers are read for a saved page, which has hundreds of pairs."""
 
+_FIRST = ("year", "rank", "target", "key_phrase", "relation", "joint_count", "expected_count")
+_FIRST_OF_DISCOVERY = ("rank", "target", "score", "via")
+"""The direct count comes later, as it is not why a row is there."""
 # These wait in the opened row, so that the rest fit a screen.
 _DETAILS = {
     "log10_p",
@@ -71,13 +73,13 @@ def page(
             with searcher_of(section) as searcher:
                 first = range(EVIDENCE_PAPERS)
                 papers = section.asked.papers(searcher, pairs, "best", first, EVIDENCE_SEARCHED)
-        views.append(_view(section, papers) | {"plot": _plot(section)})
+        views.append(_view(section, papers))
     return render("page.html", provenance=provenance, sections=views)
 
 
 def section_html(section: Section) -> bytes:
-    """A section with neither its plot nor its evidence, which is quick to make."""
-    return render("section.html", section=_view(section, {}) | {"plot": None}, several=False)
+    """A section without its evidence, which is quick to make."""
+    return render("section.html", section=_view(section, {}), several=False)
 
 
 def _best_pairs(section: Section) -> Iterator[Pair]:
@@ -90,6 +92,8 @@ def _best_pairs(section: Section) -> Iterator[Pair]:
                 yield from (Pair(place, "ab", via), Pair(place, "bc", via))
             if rows["joint_count"][place]:
                 yield Pair(place)
+            if "later_joint_count" in rows and rows["later_joint_count"][place]:
+                yield Pair(place, "later")
         return
     rows = rows[rows["joint_count"] > 0]
     order = ["weak", "rank", "log10_p"]
@@ -129,12 +133,17 @@ def _is_printed(column: str) -> bool:
     return column.startswith("paper_") and column != "paper_rank"
 
 
-def _plot(section: Section) -> str | None:
+def _plot(section: Section) -> dict[str, object] | None:
+    """Which plot `plots.js` draws, and what it needs beside the rows."""
     if not section.can_be_plotted:
         return None
-    from litrank.report.plots import image
-
-    return b64encode(image([section], "svg", titled=False)).decode()
+    record = section.record
+    kind = section.command
+    if kind == "rank":
+        kind = next((role for role in ("key_phrases", "versus") if role in record), kind)
+    methods = record["scores"]["methods"] if kind == "reproduce" else {}
+    ranks = {METHOD_NAMES[method]: scored["ranks"] for method, scored in methods.items()}
+    return {"kind": kind, "threshold": record["options"]["p_value"], "ranks": ranks}
 
 
 def _cells(table: pd.DataFrame) -> list[Sequence[str]]:
@@ -160,20 +169,17 @@ def _data(section: Section, rows: pd.DataFrame) -> dict[str, object]:
         }
         for name in rows.columns
     ]
-    if command == "discover":  # The direct count comes last, as it is not why a row is there.
-        columns.sort(key=lambda column: column["name"] == "joint_count")
-    if {"joint_count", "expected_count"} <= set(rows):  # The two are read together.
-        place = {name: at for at, name in enumerate(column["name"] for column in columns)}
-        place["expected_count"] = place["joint_count"]
-        columns.sort(key=lambda column: place[column["name"]])
-    if command == "timeline":
-        columns.sort(key=lambda column: column["name"] != "year")
+    # The user's own columns stay last, in their order.
+    first = _FIRST_OF_DISCOVERY if command == "discover" else _FIRST if counted else ()
+    place = {name: at for at, name in enumerate(first)}
+    columns.sort(key=lambda column: place.get(str(column["name"]), len(place)))
     return {
         "command": command,
         "size": len(rows),
         "key": section.record.get("key_phrase"),
         "versus": section.record.get("versus"),
         "counted": counted,
+        "plot": _plot(section),
         "columns": columns,
         "weak": np.flatnonzero(section.is_weak[: len(rows)]).tolist(),
     } | (_paths(section) if command == "discover" else {})
@@ -191,7 +197,8 @@ def _where_shown(column: str, command: str) -> str:
         return "nowhere"
     if column in COUNTS[2:] or (command == "discover" and column in {*_OF_DIRECT_TEST, "status"}):
         return "nowhere"
-    return "opened" if column in _DETAILS or column.startswith(("ab_", "bc_")) else "table"
+    is_of_a_leg = column.startswith(("ab_", "bc_", "later_")) and column != "later_joint_count"
+    return "opened" if column in _DETAILS or is_of_a_leg else "table"
 
 
 def _evidence(evidence: Mapping[Pair, Shared]) -> dict[str, object]:

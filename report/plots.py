@@ -252,7 +252,9 @@ def _timeline(panel: SubFigure, section: Section) -> Labels:
         say_empty(axes, _NOTHING)
         return []
     rows = rows.assign(name=_names(rows)).sort_values(["year", "rank"], ascending=[False, True])
-    names = rows["name"].unique()
+    # The latest leaders, and then those that stood highest for longest, as on a page.
+    merits = (rows["rank"] ** -2.0).groupby(rows["name"]).sum().sort_values(ascending=False)
+    names = list(dict.fromkeys([*rows["name"][:3], *merits.index]))
     years = range(rows["year"].min(), rows["year"].max() + 1)
     lines, texts, lowest = [], [], 1
     for name, colour in zip(names, COLOURS, strict=False):
@@ -268,7 +270,7 @@ def _timeline(panel: SubFigure, section: Section) -> Labels:
         axes.set(yscale="log", ylim=(lowest * 1.2, 0.85))
         _plain_ticks(axes.yaxis, lowest)
     axes.grid()
-    title = f"latest best {len(lines)} of {len(names):,}" if len(names) > len(lines) else None
+    title = f"{len(lines)} of {len(names):,}" if len(names) > len(lines) else None
     axes.legend(
         lines, texts, loc="upper left", bbox_to_anchor=(1, 1), title=title, alignment="left"
     )

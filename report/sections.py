@@ -116,9 +116,10 @@ class Section:
         if record.get("targets", {}).get("suggested"):
             facts.append(f"{record['targets']['terms']:,} terms found in its papers")
         elif "targets" in record:
-            facts.append(
-                f"{record['targets']['terms']:,} terms of {record['targets']['file'] or 'a list'}"
-            )
+            size, file = record["targets"]["terms"], record["targets"]["file"] or "a list"
+            is_downloaded = any(each["file"] == file for each in record.get("vocabularies", []))
+            what = file.partition(".")[0] if is_downloaded else f"terms of {file}"
+            facts.append(f"{size:,} {what}")
         if documents := self.documents:
             window = f"{documents:,} documents {window}".strip()
         facts.append(window)
@@ -141,7 +142,7 @@ class Section:
         if options.get("exclude"):
             facts.append(f"without {', '.join(options['exclude'])}")
         if record.get("hindsight"):
-            facts.append(f"with hindsight ({', '.join(record['hindsight'])})")
+            facts.append("with hindsight")
         return " · ".join(filter(None, facts))
 
     @property
@@ -150,7 +151,9 @@ class Section:
         if self.command == "discover":
             return (
                 f"A is “{self.record['key_phrase']}”. Each target (C) is here because papers tie "
-                "it to terms (B) that other papers tie to A. The score is a prediction, not a test."
+                "it to terms (B) that other papers tie to A. Each B adds to the score, the more so "
+                "the further both its ties exceed chance, and “via” gives each one's share. The "
+                "score is a prediction, not a test: compare it only within this table."
             )
         if self.command == "backtest":
             return (
@@ -185,8 +188,19 @@ class Section:
 
     @property
     def remarks(self) -> list[str]:
-        """What to know before reading an experiment's rows."""
+        """What to know before reading the rows."""
         record = self.record
+        if self.command == "timeline" and (since := record["window"]["from"]):
+            return [
+                f"Papers before {since} are not counted, so a “first” year is the first since "
+                "then, and the true one may be earlier."
+            ]
+        later = self.rows.get("later_joint_count")
+        if self.command == "discover" and later is not None and len(later) and not later.any():
+            return [
+                "No later paper names any of these targets with A. If few later papers are on A "
+                "at all, “borne out: no” says nothing against them."
+            ]
         if self.command != "reproduce":
             return []
         remarks = [

@@ -8,9 +8,8 @@ import msgspec
 import pandas as pd
 from starlette.responses import Response
 
-from litrank.api.open_index import QUESTIONS
 from litrank.api.querying import evidence
-from litrank.api.requests import without_paths
+from litrank.api.requests import COMMANDS, without_paths
 from litrank.base.budget import require
 from litrank.base.declaring import options_of
 from litrank.base.errors import diverted_notices
@@ -53,7 +52,7 @@ class Answering:
         arguments = self.arguments(command, given)
         if command in WITHOUT_TABLE:
             with diverted_notices() as notices:
-                value = QUESTIONS[command](self.index, **arguments)
+                value = COMMANDS[command](self.index, **arguments)
             answer = value if isinstance(value, dict) else {command: value}
             if command == "info":
                 answer["workspace"] = self.index.workspace.root.name
@@ -69,7 +68,7 @@ class Answering:
 
     def ask(self, command: str, arguments: dict[str, Any]) -> pd.DataFrame:
         with diverted_notices():
-            question = _bounded_evidence if command == "evidence" else QUESTIONS[command]
+            question = _bounded_evidence if command == "evidence" else COMMANDS[command]
             table: pd.DataFrame = question(self.index, **arguments)
         require("rows", len(table))
         require("cells", _size_in_cells(table))
@@ -86,7 +85,7 @@ class Answering:
         return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
 
     def without_paths(self, message: str) -> str:
-        return without_paths(message, self.index.workspace.root, self.uploads.folder)
+        return without_paths(message, self.index.workspace.root, *self.uploads.folders)
 
 
 def _size_in_cells(table: pd.DataFrame) -> int:

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from litrank.api.open_index import QUESTIONS
 from litrank.api.requests import ontologies
 from litrank.base.declaring import summary_of
-from litrank.base.errors import LitrankError, UsageError
+from litrank.base.errors import LitrankError, UsageError, diverted_notices
 from litrank.base.version import VERSION
 from litrank.report.formats import formats_of
 from litrank.web.answers import MEDIA_TYPES, WITHOUT_TABLE, Answering, as_json
@@ -78,17 +78,23 @@ def application(answering: Answering, lanes: Lanes, token: str) -> FastAPI:
     for name in QUESTIONS:
         lane = "quick" if name in WITHOUT_TABLE else "large" if name == "link" else "questions"
         route("POST", f"/api/{name}", lane, partial(api, name), **_description(name))
-        if name in FORMS:
-            files = "large" if name == "link" else "files"
-            parts = {site.table: lane, site.papers: lane, site.plot: files, site.download: files}
-            parts |= {site.relations: lane} if name == "rank" else {}
-            for part, its_lane in parts.items():
-                route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(part, name))
+    for ask, lane in ((site.corpus, "quick"), (site.term, "quick"), (site.names, "questions")):
+        route("POST", f"/site/{ask.__name__}", lane, _on_body(ask))
+    for name in FORMS:
+        lane, files = ("large", "large") if name == "link" else ("questions", "files")
+        saved = (site.download, site.references)
+        for part in (site.examples, site.table, site.accounts, site.relations, site.papers, *saved):
+            its_lane = files if part in saved else lane
+            route("POST", f"/site/{name}/{part.__name__}", its_lane, _on_body(partial(part, name)))
     return app
 
 
-def _on_body(part: Callable[[str, bytes], Response], command: str) -> Work:
-    return lambda _, body: part(command, body)
+def _on_body(part: Callable[[bytes], Response]) -> Work:
+    def work(_: Request, body: bytes) -> Response:
+        with diverted_notices():
+            return part(body)
+
+    return work
 
 
 async def _error(answering: Answering, _: Request, error: Exception) -> Response:

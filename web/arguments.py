@@ -32,7 +32,7 @@ def arguments_of(
             case {"upload": str(digest)}:
                 return uploads.find(digest)
             case {"text": str(text)}:
-                return uploads.find(uploads.keep(f"{option}.txt", text.encode()).parent.name)
+                return uploads.keep(f"{option}.txt", text.encode(), is_pasted=True)
         return given_list(index, option, value, _LIST_FORMS)
 
     return read_arguments(command, offered(command), given, index, read_list)

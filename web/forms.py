@@ -1,96 +1,165 @@
-"""The site's forms, from the declared options. A new option appears in them by itself."""
+"""The site's forms. Each shows a few choices, and has every other declared option under them."""
 
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from litrank.api.requests import is_required, kind_of, offered
 from litrank.base.fields import FIELDS, KINDS
 from litrank.base.flags import flag_of
 from litrank.base.options import Declared, parts_of
 
+
+class Form(NamedTuple):
+    tab: str
+    purpose: str
+    how: str
+    main: dict[str, str]
+    """The labels of the options that are always in view."""
+    needed: tuple[str, ...] = ()
+    """Options that the command lets a caller replace by others, and the form does not."""
+    unused: tuple[str, ...] = ()
+
+
 _YEARS = {"since": "From", "until": "Until"}
 FORMS = {
-    "rank": (
+    "rank": Form(
         "Rank",
-        "Which genes, drugs or other terms does the literature tie to your topic?",
-        {"key_phrase": "Key phrase", "targets": "Terms to rank", **_YEARS},
+        "Which genes, drugs or other terms do papers tie to your topic?",
+        "Type a topic, and choose a vocabulary or bring a list of your own. Open a row of the "
+        "result to read its papers. Add a second topic to see what sets the two apart.",
+        {"key_phrase": "Topic", "versus": "Compared with", "targets": "What to rank", **_YEARS},
     ),
-    "timeline": (
+    "timeline": Form(
         "Timeline",
-        "How did the ranking stand at the end of each year?",
-        {"key_phrase": "Key phrase", "targets": "Terms to rank", **_YEARS},
-    ),
-    "discover": (
-        "Discover",
-        "Which terms are tied to your topic through others, perhaps with no paper on both yet?",
+        "When did papers first tie each term to your topic?",
+        "You get the ranking as it stood at the end of each year, from all papers up to then.",
         {
-            "source": "Start from (A)",
-            "via": "Through (B)",
-            "targets": "Terms to reach (C)",
-            **_YEARS,
+            "key_phrase": "Topic",
+            "targets": "What to rank",
+            "first_year": "Show from",
+            "until": "Until",
         },
     ),
-    "evidence": (
+    "discover": Form(
+        "Discover",
+        "Which terms may be tied to your topic next?",
+        "If papers tie your topic (A) to B, and others tie B to C, then C is worth a look. To see "
+        "how well that works, stop at a past year and check against the papers that came later.",
+        {
+            "source": "Topic (A)",
+            "targets": "Candidates (C)",
+            "via": "Linked through (B)",
+            "novel": "Only those in no paper with the topic yet",
+            **_YEARS,
+            "check_later": "Check against the papers after “Until”",
+        },
+        needed=("targets",),
+        unused=("sort",),
+    ),
+    "backtest": Form(
+        "Back-test",
+        "How well would past rankings have foretold later papers?",
+        "Give some topics and a past year. Each way of ordering the candidates is scored by the "
+        "papers that came after it, beside plain popularity.",
+        {"key_phrases": "Topics", "targets": "Candidates", "until": "Predict from the end of"},
+        needed=("until",),
+        unused=("sort", "all", "top"),
+    ),
+    "evidence": Form(
         "Papers",
         "Which papers name a term, or two terms together?",
+        "You get each paper with its matching sentences, and a file for your reference manager.",
         {"target": "Term", "key_phrase": "Together with", "order": "Order", **_YEARS},
     ),
-    "link": (
+    "link": Form(
         "Ontology",
-        "Browse the papers on your topic under the terms of an ontology.",
+        "Which processes or phenotypes are the papers on your topic about?",
+        "The papers are filed under the terms of an ontology, such as the Gene Ontology.",
         {"query": "Topic", "ontology": "Ontology", **_YEARS},
     ),
 }
-"""For each command its tab, what it answers, and the labels of the options always shown."""
 
-_LABELS = {
-    "all": "Show every term",
-    "p_value": "Threshold for p",
-    "top": "Keep the best",
-    "without": "Names left out",
-    "within": "Only papers on",
-    "exclude": "Leave out",
-    "fields": "Search in",
-    "symbols": "Gene symbols",
+_MORE = {
+    "without": ("Names left out", ""),
+    "all": ("Show every term", "Also those that are not significant."),
+    "top": ("Keep the best", "A number of rows."),
+    "within": ("Only papers on", "Such as mice, or children."),
+    "exclude": ("Leave out", ""),
+    "since": ("Ignore papers before", ""),
+    "fields": ("Search in", ""),
+    "p_value": ("Threshold for p", ""),
+    "sort": ("Order by", ""),
+    "test": ("Test", ""),
+    "symbols": ("Read the list as genes", "A symbol then counts only where it means the gene."),
+    "plurals": ("Also match plurals", ""),
+    "literal": ("Exact words only", "No synonyms, spellings or rules for genes."),
+    "synonyms": ("Your own synonyms", "A table of names and their aliases."),
+    "key_phrases": ("Several topics", "Rank against each, in place of one topic."),
+    "relations": ("Read every drug's papers", "Otherwise those of the best 300 rows are read."),
+    "top_via": ("B terms to keep", ""),
+    "paths": ("A row for each path", ""),
+    "via": ("Linked through", ""),
+    "targets": ("Take the term from a list", "It is then matched as that list's row."),
+    "terms": ("Only these terms", "By id or name."),
 }
-"""These come first among the other options."""
+"""The label and help of other options, in their order. Any other has those of its declaration."""
+_CHOICES = {
+    "ratio": "share of its papers",
+    "lower-bound": "share, allowing for few papers",
+    "p-value": "p",
+    "skim": "share and p together",
+    "adjusted": "allow for length and decade",
+    "fisher": "Fisher's test alone",
+    "body": "full text",
+    "mesh": "MeSH headings",
+    "earliest": "earliest first",
+    "newest": "newest first",
+    "best": "best first",
+}
 _SEVERAL = {"fields": FIELDS, "exclude": tuple(KINDS)}
-_LIST_HELP = {
-    "key_phrases": "Rank against each of these, in place of one key phrase.",
-    "synonyms": "Also match each name's aliases from this table.",
-    "targets": "Match the term as this list's row of that name.",
-    "terms": "Link only to these terms, given by id or name.",
-}
+_TERMS = ("key_phrase", "versus", "source", "target", "query", "within", "via")
+
+
+def column_option(name: str) -> str:
+    """The option that names the column of a list."""
+    return "column" if name in ("targets", "terms") else f"{name}_column"
 
 
 def form_of(command: str) -> dict[str, Any]:
-    tab, purpose, main = FORMS[command]
-    options = offered(command)
-    names = [name for name in {**main, **_LABELS, **options} if name in options]
-    fields = [_field(options[name], main) | {"flag": flag_of(name)} for name in names]
-    if command == "discover":  # Its targets follow an optional argument, yet are needed.
-        fields[names.index("targets")]["required"] = True
-    return {"command": command, "tab": tab, "purpose": purpose, "fields": fields}
+    form, options = FORMS[command], offered(command)
+    names = [name for name in {**form.main, **_MORE, **options} if name in options]
+    fields = [_field(options[name], form) for name in names if name not in form.unused]
+    for field in fields:
+        if field["control"] == "list" and column_option(field["name"]) in options:
+            field["column"] = column_option(field["name"])
+    about = {"command": command, "tab": form.tab, "purpose": form.purpose, "how": form.how}
+    return about | {"fields": fields}
 
 
-def _field(option: Declared, main: dict[str, str]) -> dict[str, Any]:
+def _field(option: Declared, form: Form) -> dict[str, Any]:
     assert option.option
     name = option.name
+    label, help = _MORE.get(name, (name.replace("_", " ").capitalize(), option.option.help))
     control, choices = _control(option)
     return {
         "name": name,
-        "label": main.get(name) or _LABELS.get(name) or name.replace("_", " ").capitalize(),
-        "help": _LIST_HELP.get(name, "") if control == "list" else option.option.help,
-        "main": name in main,
-        "required": is_required(option),
+        "flag": flag_of(name),
+        "label": "Column of names" if control == "column" else form.main.get(name, label),
+        "help": "" if name in form.main else help,
+        "main": name in form.main,
+        "required": is_required(option) or name in form.needed,
         "default": None if is_required(option) else option.default,
         "control": control,
-        "choices": choices,
+        "choices": [(choice, _CHOICES.get(choice, choice)) for choice in choices],
     }
 
 
 def _control(option: Declared) -> tuple[str, tuple[str, ...]]:
     if (kind := kind_of(option)) != "value":
         return kind, ()
+    if option.name.endswith("column"):
+        return "column", ()
+    if option.name in _TERMS:
+        return "term", ()
     if option.name in _SEVERAL:
         return "several", _SEVERAL[option.name]
     parts = parts_of(option.type)

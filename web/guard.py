@@ -55,7 +55,7 @@ class Guard:
         if self._is_token(given):
             return None
         refusal = (
-            HTMLResponse(render("token.html", "web"), 401)
+            HTMLResponse(render("token.html", "web", is_wrong="token" in request.query_params), 401)
             if is_site
             else _error(
                 401,

@@ -45,10 +45,11 @@ def listening(index: Opened, host: str, port: int) -> Iterator[Listening]:
         bound, port = listener.getsockname()[:2]
         token = _token()
         folder = stack.enter_context(TemporaryDirectory(prefix="litrank-lists-"))
+        uploads = Uploads(index.workspace.cache, Path(folder))
         stack.enter_context(index.cache.private())
         lanes = stack.enter_context(closing(Lanes(after_large=partial(_free_memory, index))))
         config = uvicorn.Config(
-            application(Answering(index, Uploads(Path(folder))), lanes, token),
+            application(Answering(index, uploads), lanes, token),
             log_level="warning",
             access_log=False,
             lifespan="off",

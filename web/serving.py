@@ -43,7 +43,7 @@ def serve(
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SECONDS_A_TURN)
         if threading.current_thread() is threading.main_thread():
-            # Being told to stop ends as Ctrl-C does, with the uploaded lists removed.
+            # Being told to stop ends as Ctrl-C does, with the pasted lists removed.
             earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
             stack.callback(signal.signal, signal.SIGTERM, earlier)
             if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # So does closing the terminal.

@@ -2,19 +2,20 @@
 
 import hashlib
 import io
+import os
 import re
 import shutil
 import threading
+import time
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from isal import igzip
 
 from litrank.api.limits import MOST
 from litrank.base.budget import charge
-from litrank.base.files import READ_ERRORS
+from litrank.base.files import READ_ERRORS, write_atomically
 from litrank.base.tables import SEPARATORS
 from litrank.web.limits import Refusal, refuse_past_limit
 
@@ -23,49 +24,75 @@ MOST_KEPT_FILES = 1_000
 
 _UNSAFE = re.compile(r"[^\w.+() -]")
 _LONGEST_NAME = 60
-
-
-class _File(NamedTuple):
-    path: Path
-    size: int
-    unpacked_size: int
+_NO_LISTS = {b"%PDF-": "a PDF", b"\xd0\xcf\x11\xe0": "in an old format of Excel or Word"}
 
 
 class Uploads:
-    """Files by the digest of their name and content. The least recently used go first."""
+    """Files by the digest of their name and content. The least recently used go first.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    Uploads stay in the cache, so that a link to one outlives the server. Pasted text is in its
+    link, and lies in the temporary folder, as uploads do where the cache cannot be written.
+    """
+
+    def __init__(self, cache: Path, temporary: Path) -> None:
+        self._lasting, self._temporary = cache / f"uploads-{os.getuid()}", temporary
+        self.folders = self._lasting, temporary
         self._lock = threading.Lock()
-        self._files: dict[str, _File] = {}
 
-    def keep(self, name: str, content: bytes) -> Path:
+    def keep(self, name: str, content: bytes, *, is_pasted: bool = False) -> Path:
         """The file's folder is named by its digest."""
         name = _UNSAFE.sub("_", name)[-_LONGEST_NAME:].lstrip(". ") or "list"
-        unpacked = _unpacked_size(content)
+        for start, what in _NO_LISTS.items():
+            if content.startswith(start):
+                raise Refusal(
+                    422,
+                    f"{name} is {what}; upload text with a name on each line, "
+                    "or a table saved as .xlsx, .csv or .tsv",
+                )
+        charge("bytes", _unpacked_size(content))
         digest = hashlib.sha256(name.encode() + b"/" + content).hexdigest()[:32]
-        path = self.folder / digest / name
         with self._lock:
-            if not self._files.pop(digest, None):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-            self._files[digest] = _File(path, len(content), unpacked)
-            while (
-                len(self._files) > MOST_KEPT_FILES
-                or sum(file.size for file in self._files.values()) > MOST_KEPT_BYTES
-            ):
-                oldest = self._files.pop(next(iter(self._files))).path
-                shutil.rmtree(oldest.parent, ignore_errors=True)
-        return path
+            if not is_pasted:
+                with suppress(OSError):
+                    return _stored(self._lasting / digest / name, content)
+            return _stored(self._temporary / digest / name, content)
 
     def find(self, digest: str) -> Path:
         """A file that is about to be read."""
-        with self._lock:
-            if digest not in self._files:
-                raise Refusal(404, "the server no longer has that list; upload it again")
-            found = self._files[digest] = self._files.pop(digest)
-        charge("bytes", found.unpacked_size)
-        return found.path
+        for folder in self.folders if re.fullmatch("[0-9a-f]{32}", digest) else ():
+            with suppress(OSError):
+                for path in (folder / digest).glob("[!.]*"):
+                    _mark_as_used(path)
+                    charge("bytes", _unpacked_size(path.read_bytes()))
+                    return path
+        raise Refusal(404, "the server no longer has that list; upload it again")
+
+
+def _stored(path: Path, content: bytes) -> Path:
+    folder = path.parents[1]
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)  # This fails if someone else has made it.
+    if not path.exists():
+        _make_room(folder, len(content))
+        path.parent.mkdir(0o700, exist_ok=True)
+        with write_atomically(path, durable=False) as stream:
+            os.fchmod(stream.fileno(), 0o600)
+            stream.write(content)
+    _mark_as_used(path)
+    return path
+
+
+def _mark_as_used(path: Path) -> None:
+    os.utime(path, ns=(time.time_ns(),) * 2)  # The file system's own clock has coarse steps.
+
+
+def _make_room(folder: Path, size: int) -> None:
+    files = [(path.stat(), path) for path in folder.glob("*/*")]
+    files.sort(key=lambda file: -file[0].st_mtime_ns)
+    for count, (status, path) in enumerate(files, 2):
+        size += status.st_size
+        if count > MOST_KEPT_FILES or size > MOST_KEPT_BYTES:
+            shutil.rmtree(path.parent, ignore_errors=True)
 
 
 def _unpacked_size(content: bytes) -> int:

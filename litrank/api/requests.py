@@ -6,6 +6,7 @@ An option that could be a path is given one that the server chose, or is not off
 import inspect
 import os
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import TypeAdapter
 
+from litrank.api.discovering import backtest
 from litrank.api.limits import MOST
 from litrank.api.open_index import QUESTIONS
 from litrank.base.budget import charge, require
@@ -25,6 +27,8 @@ from litrank.ranking.experiments import PACKAGED
 Kind = Literal["value", "list", "ontology", "experiments", "path"]
 Schema = dict[str, Any]
 
+COMMANDS = ChainMap(QUESTIONS, {"backtest": backtest})
+"""The site also has a tab for what `reproduce` runs from a config."""
 TEXT = {"type": "string"}
 LIST_FORMS = "an array of terms, or a vocabulary's name"
 
@@ -44,7 +48,7 @@ def kind_of(option: Declared) -> Kind:
 def offered(command: str) -> dict[str, Declared]:
     return {
         name: each
-        for name, each in options_of(QUESTIONS[command]).items()
+        for name, each in options_of(COMMANDS[command]).items()
         if kind_of(each) != "path"
     }
 
@@ -93,7 +97,7 @@ def read_arguments(
             case _ if isinstance(value, int | float) and abs(value) > _LARGEST_NUMBER:
                 raise UsageError(f"`{name}=` may be {_LARGEST_NUMBER:,} at most")
         arguments[name] = value
-    if "lists" in options_of(QUESTIONS[command]):
+    if "lists" in options_of(COMMANDS[command]):
         arguments["lists"] = index.workspace.vocabularies
     return arguments
 

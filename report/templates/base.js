@@ -12,13 +12,32 @@ function make(tag, properties, ...children) {
 // A new tab keeps the reader's place among the rows.
 const outsideLink = (href, text) => make("a", { href, rel: "noreferrer", target: "_blank" }, text);
 
-// Keeps a control's value with the history's entry, so that Back brings it back before any row is
-// drawn. The browser's own restoring comes later, and tells no script.
-function remembered(control, name, changed) {
-  control.setAttribute("autocomplete", "off");
-  control.value = history.state?.[name] ?? control.value;
-  control.oninput = () => {
-    changed();
-    history.replaceState({ ...history.state, [name]: control.value }, "");
-  };
+const counted = (count, one, several = one + "s") => `${number(count)} ${count === 1 ? one : several}`;
+
+// The address is `#NAME?PARAMETERS`.
+function addressParts() {
+  const [, name, query] = /^#?([^?]*)\??(.*)/s.exec(location.hash);
+  return [name, new URLSearchParams(query)];
+}
+
+const joinedAddress = (name, parameters) => `#${name}${parameters.size ? "?" : ""}${parameters}`;
+
+function setAddress(address, isStep = false) {
+  if (address === location.hash) return;
+  const whole = location.href.split("#")[0] + address;
+  if (isStep) history.pushState(null, "", whole);
+  else history.replaceState(history.state, "", whole);
+  dispatchEvent(new Event("addresschange"));
+}
+
+// How a result is looked at: its sort, filters and open rows. Only the address holds that.
+function viewIn(prefix) {
+  const all = (name) => addressParts()[1].getAll(prefix + name);
+  function set(name, ...values) {
+    const [first, parameters] = addressParts();
+    parameters.delete(prefix + name);
+    for (const value of values.filter(Boolean)) parameters.append(prefix + name, value);
+    setAddress(joinedAddress(first, parameters));
+  }
+  return { all, set, get: (name) => all(name)[0] ?? "" };
 }

@@ -1,6 +1,17 @@
 // Whether a drug treats a disease or causes it. On the site that arrives after the table.
-const RELATIONS = ["treats", "causes", "both", "no verdict"];
-const LABELS = ["treatment", "cause", "denies treatment", "denies cause", "mention"];
+const RELATIONS = {
+  treats: "most papers that take a side study the drug as a treatment",
+  causes: "most report it as a cause, as of a side effect",
+  both: "both kinds of paper are common",
+  "no verdict": "the papers say neither, which does not mean that it is safe",
+};
+const LABELS = {
+  treatment: "the paper studies the drug as a treatment",
+  cause: "it reports the drug as a cause",
+  "denies treatment": "it finds that the drug does not help",
+  "denies cause": "it finds that the drug is no cause",
+  mention: "it only names both",
+};
 const VOTES = {
   as_treatment: "study it as a treatment",
   as_cause: "report it as a cause",
@@ -8,25 +19,18 @@ const VOTES = {
   denies_cause: "deny that it causes",
 };
 
-// `choose(select, texts)` makes the select a filter, and returns what applies it again.
-function setUpRelations(data, server, choose) {
-  const column = data.named.get(data.command === "evidence" ? "label" : "relation");
-  if (!column) return;
-  const [all, values] = data.command === "evidence" ? ["All labels", LABELS] : ["All relations", RELATIONS];
-  const options = values.map((value) => make("option", { value }, value));
-  const select = make("select", { ariaLabel: column.label }, make("option", { value: "" }, all), ...options);
-  const texts = column.texts.map((text) => text || "no verdict");
-  const apply = choose(select, texts);
-  if (data.relations !== "pending") return;
-  data.reading = server.relations().then((found) => {
-    const rows = Object.entries(found);
-    if (rows.some(([place, { target }]) => target !== data.named.get("target").texts[place])) throw new Error("The index has changed.");
-    data.relations = found;
-    for (const [place, { relation }] of rows) {
-      if (relation) texts[place] = column.texts[place] = relation;
-    }
-    if (select.value) apply();
-  });
+const relationColumn = (data) => data.named.get(data.command === "evidence" ? "label" : "relation");
+
+function legendOfBadges(data) {
+  const meanings = data.command === "evidence" ? LABELS : { ...RELATIONS, ...LABELS };
+  const entries = Object.entries(meanings).flatMap(([name, meaning]) => [make("dt", {}, badge(name)), make("dd", {}, meaning)]);
+  const caution = make("p", {}, "A model reads the sentences that name both, and is sometimes wrong.");
+  return make("details", { className: "aside legend" }, make("summary", {}, "What the badges mean"), caution, make("dl", {}, ...entries));
+}
+
+async function readRelations(data, server) {
+  data.relations = await server.relations();
+  for (const [place, { relation }] of Object.entries(data.relations)) relationColumn(data).texts[place] = relation ?? "";
 }
 
 // An element that shows `content()` as soon as the papers have been read.

@@ -4,7 +4,7 @@ const PAPER_ADDRESS = /^https:\/\/((pubmed|pmc)\.ncbi\.nlm\.nih\.gov|doi\.org)\/
 // A match is whole words between `**`, or goes on from the match before it. Other asterisks are text.
 const MARKED = /(?:(?<=\*\*)\*\*|\*\*(?=[\p{L}\p{N}∆]))((?:[^*]|\*(?!\*))*[\p{L}\p{N}\p{M}∆])\*\*/u;
 const STYLED_COLUMNS = ["target", "key_phrase", "via", "date", "title", "passage"];
-const GROUPS = { key_phrase: "All key phrases", year: "All years" };
+const GROUPS = { key_phrase: "All key phrases", year: "All years", status: "All rows", borne_out: "Borne out or not" };
 const byText = new Intl.Collator("en", { numeric: true }).compare;
 const markedText = (text) => text.split(MARKED).map((piece, n) => (n % 2 ? make("mark", {}, piece) : piece));
 
@@ -20,101 +20,165 @@ function cellContent(data, column, place) {
   }
   if (column.name === "known") return [text === "yes" ? text : ""];
   if (column.name.endsWith("_count") && column.number && /^\d+$/.test(text)) return [number(+text)];
-  if (column.name === (data.command === "evidence" ? "label" : "relation")) return [relationCell(data, column, place)];
-  return column.name === "passage" ? markedText(text) : [text];
+  if (column === relationColumn(data)) return [relationCell(data, column, place)];
+  return column.name === "passage" ? markedText(text) : text ? [text] : [];
 }
 
 function cell(tag, column, ...children) {
   const className = column.number ? "number" : STYLED_COLUMNS.includes(column.name) ? column.name : "";
-  return make(tag, { className }, ...children);
+  const element = make(tag, { className }, ...children);
+  element.dataset.label = column.label;
+  return element;
 }
 
-// Brings a section of `section.html` to life. `name` tells it from the page's other sections.
-function setUpTable(section, name, server) {
+// The menus that filter rows, each with the value that it finds in a row.
+function menusOf(data) {
+  function menu(column, all, values, valueAt) {
+    const options = values.map((value) => make("option", { value }, value));
+    const select = make("select", { ariaLabel: column.label, name: column.name }, make("option", { value: "" }, all), ...options);
+    return { select, valueAt };
+  }
+  const groups = data.columns.filter((column) => data.counted && Object.hasOwn(GROUPS, column.name) && column.shown !== "nowhere");
+  const menus = groups.map((column) => menu(column, GROUPS[column.name], [...new Set(column.texts)].sort(byText), (at) => column.texts[at]));
+  const column = relationColumn(data);
+  if (!column) return menus;
+  const [all, values] = data.command === "evidence" ? ["All labels", LABELS] : ["All relations", RELATIONS];
+  return [...menus, menu(column, all, Object.keys(values), (at) => column.texts[at] || "no verdict")];
+}
+
+// Brings a section of `section.html` to life, as `view` says. Returns what shows the view again.
+function setUpTable(section, view, server) {
   const find = (selector) => section.querySelector(selector);
   const data = JSON.parse(find("script").textContent);
   data.named = new Map(data.columns.map((column) => [column.name, column]));
+  data.weak = new Set(data.weak);
   const columns = data.columns.filter((column) => column.shown === "table");
   const targets = data.named.get("target")?.texts;
-  const weak = new Set(data.weak);
   const words = data.columns.filter((column) => !column.number || column.name === "year");
   const searched = Array.from({ length: data.size }, (_, at) => words.map((each) => each.texts[at]).join("\n").toLowerCase());
   // Where the paper's list is longer than ours, our side of the last rows is empty.
   const all = [...searched.keys()].filter((place) => data.command !== "reproduce" || targets?.[place] !== "");
-  const [body, filter, more] = [".result > tbody", ".tools input", ".more.rows"].map(find);
-  const choices = [];
-  let found, shown;
+  const [body, filter, more, figure] = [".result > tbody", ".tools input", ".more.rows", "figure"].map(find);
+  const menus = menusOf(data);
+  // A row is known by its terms, since its place changes when a name is unticked.
+  const keyColumns = ["target", "key_phrase", "year", ...(data.named.has("path_score") ? ["via"] : [])];
+  const keyOf = (place) => keyColumns.flatMap((name) => data.named.get(name)?.texts[place] ?? []).join(" · ");
+  const elements = new Map();
+  let found, limit;
 
   function row(place) {
     const cells = columns.map((column) => cell("td", column, ...cellContent(data, column, place)));
     const element = make("tr", { className: "row" }, ...cells);
     element.classList.toggle("known", data.named.get("known")?.texts[place] === "yes");
-    element.classList.toggle("weak", weak.has(place));
+    element.classList.toggle("weak", data.weak.has(place));
     if (!data.counted) return element;
-    const button = make("button", { ariaExpanded: "false" }, targets[place]);
     const status = data.command === "discover" ? "no path" : data.named.get("status")?.texts[place] || "not significant";
-    element.querySelector(".target").replaceChildren(button, weak.has(place) ? make("small", {}, status) : "");
-    element.onclick = () => {
-      const open = button.ariaExpanded === "false";
-      button.ariaExpanded = String(open);
-      if (!open) return element.nextSibling.remove();
-      const content = make("div", {}, ...openedRow(data, place, server));
-      element.after(make("tr", { className: "opened" }, make("td", { colSpan: columns.length }, content)));
-    };
+    const button = make("button", { ariaExpanded: "false" }, targets[place]);
+    element.querySelector(".target").replaceChildren(button, data.weak.has(place) ? make("small", {}, status) : "");
+    element.onclick = () => setOpen(place, button.ariaExpanded === "false");
     return element;
   }
 
-  function showMore() {
-    const rows = found.slice(shown, (shown += ROWS_AT_ONCE)).map(row);
-    body.append(...rows);
-    more.hidden = shown >= found.length;
-    more.textContent = `Show more (${number(found.length - shown)} left)`;
-    return rows;
+  function setOpen(place, open) {
+    view.set("open", ...view.all("open").filter((key) => key !== keyOf(place)), open && keyOf(place));
+    showRows();
+    if (data.command === "timeline") plot();
+  }
+
+  function goTo(place) {
+    if (!found.includes(place)) {
+      for (const name of ["filter", ...menus.map(({ select }) => select.name)]) view.set(name);
+      show();
+    }
+    setOpen(place, true);
+    const { element } = elements.get(place);
+    element.querySelector("button").focus({ preventScroll: true });
+    element.scrollIntoView();
+  }
+
+  // The first rows, and any later one that is open. Those that are already there stay as they are.
+  function showRows() {
+    const open = new Set(data.counted ? view.all("open") : []);
+    let last = null;
+    const put = (element) => {
+      if (!element.parentNode) last ? last.after(element) : body.prepend(element);
+      last = element;
+    };
+    found.forEach((place, at) => {
+      const isOpen = open.size > 0 && open.has(keyOf(place));
+      if (at >= limit && !isOpen && !elements.get(place)?.element.parentNode) return;
+      if (!elements.has(place)) elements.set(place, { element: row(place) });
+      const made = elements.get(place);
+      put(made.element);
+      made.element.querySelector("button")?.setAttribute("aria-expanded", isOpen);
+      if (!isOpen) return made.opened?.remove();
+      const content = () => make("td", { colSpan: columns.length }, make("div", {}, ...openedRow(data, place, server)));
+      put((made.opened ??= make("tr", { className: "opened" }, content())));
+    });
+    more.hidden = limit >= found.length;
+    more.textContent = `Show more (${number(found.length - limit)} left)`;
+  }
+
+  function sorted(places) {
+    const [, minus, name] = /^(-?)(.*)/s.exec(view.get("sort"));
+    const column = columns.find((each) => each.name === name);
+    columns.forEach((each, at) => (find(".result > thead tr").children[at].ariaSort = each !== column ? null : minus ? "descending" : "ascending"));
+    if (!column) return places;
+    const { order, texts } = column;
+    const compare = order ? (a, b) => order[a] - order[b] : (a, b) => byText(texts[a], texts[b]);
+    return places.sort((a, b) => !texts[a] - !texts[b] || (minus ? -1 : 1) * compare(a, b) || a - b);
   }
 
   function show() {
+    if (filter.value !== view.get("filter")) filter.value = view.get("filter");
+    for (const { select } of menus) select.value = [...select.options].some(({ value }) => value === view.get(select.name)) ? view.get(select.name) : "";
     const text = filter.value.toLowerCase().trim();
-    const wanted = text.split(/\s+/);
-    const isChosen = (place) => choices.every(([select, texts]) => !select.value || texts[place] === select.value);
-    found = all.filter((place) => isChosen(place) && wanted.every((word) => searched[place].includes(word)));
+    const choices = text.split(/,(?:\s|$)/).filter((choice, at) => choice || !at).map((choice) => choice.trim().split(/\s+/));
+    const chosen = menus.filter(({ select }) => select.value).map(({ select, valueAt }) => [select.value, valueAt]);
+    const isNamed = (place) => choices.some((wanted) => wanted.every((word) => searched[place].includes(word)));
+    found = sorted(all.filter((place) => chosen.every(([value, valueAt]) => valueAt(place) === value) && isNamed(place)));
     const isExact = (place) => targets[place].toLowerCase() === text;
     if (text && targets) found.sort((a, b) => isExact(b) - isExact(a));
-    const part = found.length < all.length ? number(found.length) + " of " : "";
-    find(".shown").textContent = `${part}${number(all.length)} ${all.length === 1 ? "row" : "rows"}`;
-    shown = 0;
+    find(".shown").textContent = (found.length < all.length ? number(found.length) + " of " : "") + counted(all.length, "row");
+    limit = ROWS_AT_ONCE;
     body.replaceChildren();
-    showMore();
+    showRows();
+    plot();
   }
 
-  function sort(column, heading) {
-    const sign = heading.ariaSort === "ascending" ? -1 : 1;
-    for (const other of heading.parentNode.children) other.ariaSort = null;
-    heading.ariaSort = sign > 0 ? "ascending" : "descending";
-    const { order, texts } = column;
-    const compare = order ? (a, b) => order[a] - order[b] : (a, b) => byText(texts[a], texts[b]);
-    all.sort((a, b) => !texts[a] - !texts[b] || sign * compare(a, b) || a - b);
+  function plot() {
+    if (!figure) return;
+    const open = new Set(view.all("open"));
+    drawPlot(figure, data, { places: found.toSorted((a, b) => a - b), isOpen: (place) => open.size > 0 && open.has(keyOf(place)), goTo });
+  }
+
+  function change(name, value) {
+    view.set(name, value);
     show();
-  }
-
-  function choose(select, texts) {
-    filter.after(select);
-    choices.push([select, texts]);
-    remembered(select, `${select.ariaLabel} ${name}`, show);
-    return show;
   }
 
   for (const column of columns) {
     const heading = cell("th", column, make("button", { title: column.meaning }, column.label));
-    heading.onclick = () => sort(column, heading);
+    heading.onclick = () => change("sort", (heading.ariaSort === "ascending" ? "-" : "") + column.name);
     find(".result > thead tr").append(heading);
-    if (data.counted && Object.hasOwn(GROUPS, column.name)) {
-      const options = [...new Set(column.texts)].sort(byText).map((text) => make("option", { value: text }, text));
-      const select = make("select", { ariaLabel: column.label }, make("option", { value: "" }, GROUPS[column.name]), ...options);
-      choose(select, column.texts);
-    }
   }
-  setUpRelations(data, server, choose);
-  remembered(filter, `filter ${name}`, show);
-  more.onclick = () => showMore()[0].querySelector("button, a")?.focus();
+  for (const { select } of menus) select.onchange = () => change(select.name, select.value);
+  filter.after(...menus.map(({ select }) => select));
+  filter.oninput = () => change("filter", filter.value);
+  more.onclick = () => {
+    const first = found[limit];
+    limit += ROWS_AT_ONCE;
+    showRows();
+    const { element } = elements.get(first);
+    (element.querySelector("button, a") ?? Object.assign(element, { tabIndex: -1 })).focus();
+  };
+  if (relationColumn(data)) find(".tools").after(legendOfBadges(data));
+  if (data.relations === "pending") {
+    data.reading = readRelations(data, server);
+    data.reading.then(() => section.isConnected && (view.get("relation") ? show() : plot()), () => {});
+  }
+  let width = figure?.clientWidth;
+  if (figure) new ResizeObserver(() => figure.clientWidth && width !== figure.clientWidth && ((width = figure.clientWidth), requestAnimationFrame(plot))).observe(figure);
   show();
+  return show;
 }

@@ -81,7 +81,7 @@ def test_a_page_has_the_plot_and_the_methods(run, workspace, config):
     page = run(
         "reproduce", config(CONFIG + "until = 2002"), "-w", workspace, "--format", "html"
     ).out
-    for text in ("A back-test of 3 key phrases", "bootstrap samples", "data:image/svg+xml"):
+    for text in ("A back-test of 3 key phrases", "bootstrap samples", '"kind":"backtest"'):
         assert text in page
 
 

@@ -33,7 +33,7 @@ def opened(page, name):
 
 def test_a_row_opens_to_its_table_and_evidence(show, workspace):
     page = show(litrank.rank("stem cell", GENES, until=2004, workspace=workspace))
-    assert page.locator("img").evaluate("image => image.naturalWidth") > 0
+    assert page.locator("figure circle").count() == page.locator(".row").count()
     row = opened(page, "NANOG")
     cells = " ".join(row.locator(".cells td").all_text_contents())
     assert cells == "12 3 15 300 5,100 5,400 312 5,103 5,415"
@@ -53,7 +53,7 @@ def test_markup_stays_text(show, workspace):
     page = show(litrank.rank(MARKUP, ["stem cell"], workspace=workspace))
     assert MARKUP in page.locator("h1").inner_text()
     assert MARKUP in opened(page, "stem cell").locator("h3").first.inner_text()
-    assert (page.locator("script").count(), page.locator("img").count()) == (2, 1)
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
 
 
 def test_a_papers_own_asterisks_stay_text(show, indexed):
@@ -137,7 +137,7 @@ def test_other_results_share_the_page(show, workspace):
         (litrank.evidence("Nanog", "stem cell", top=2, workspace=workspace), 0),
     ):
         page = show(table)
-        assert (page.locator(".row").count(), page.locator("img").count()) == (len(table), plots)
+        assert (page.locator(".row").count(), page.locator("figure").count()) == (len(table), plots)
     assert page.locator("mark").first.inner_text() == "Nanog"
     assert (
         page.locator(".row a").first.get_attribute("href") == "https://pubmed.ncbi.nlm.nih.gov/1/"
@@ -200,7 +200,7 @@ def test_filters_put_an_exact_match_first_and_survive_back(show, workspace):
 def test_a_timeline_holds_the_papers_of_each_year(show, workspace):
     page = show(litrank.timeline("stem cell", ["NANOG"], workspace=workspace))
     for year, papers in (("2003", 12), ("2009", 42)):
-        page.get_by_label("year").select_option(year)
+        page.get_by_label("year", exact=True).select_option(year)
         assert f"The best 5 of {papers} papers" in opened(page, "NANOG").inner_text()
 
 
@@ -233,7 +233,7 @@ def test_a_b_term_may_contain_the_separator_of_its_column(show, workspace, paths
 def test_rows_keep_their_papers_when_they_are_sorted_and_numbered_again(show, workspace):
     table = litrank.timeline("stem cell", ["NANOG", "SOX2"], workspace=workspace)
     page = show(table.sort_values("year", ascending=False).reset_index(drop=True))
-    page.get_by_label("year").select_option("2003")
+    page.get_by_label("year", exact=True).select_option("2003")
     assert "The best 5 of 12 papers" in opened(page, "NANOG").inner_text()
 
 

@@ -204,6 +204,8 @@ def test_without_is_for_the_targets(index):
     table = index.rank("HER2", ["ERBB2", "IL6"], all=True, without="HER2")
     assert list(table["key_phrase_count"]) == [5]  # ERBB2 is the key phrase itself.
     assert counts(index, ["ERBB2"], without="HER2") == {"ERBB2": 2}
+    assert counts(index, ["ERBB2"], without="erbb2: HER2") == {"ERBB2": 2}
+    assert counts(index, ["ERBB2"], without="IL6: HER2") == {"ERBB2": 5}
 
 
 def test_literal_and_the_users_own_tables(index, run, workspace, tmp_path):

@@ -22,8 +22,8 @@ from litrank.api.requests import kind_of
 from litrank.base.declaring import options_of
 from litrank.base.files import delete
 from litrank.web import uploads
+from litrank.web.command_lines import command_line
 from litrank.web.limits import MOST_BYTES
-from litrank.web.site import command_line
 
 GENES = ["NANOG", "SOX2", "GATA4"]
 OBO = "format-version: 1.2\n\n[Term]\nid: GO:1\nname: pluripotency\n"
@@ -65,10 +65,14 @@ def test_rows_equal_those_of_the_command_that_the_site_shows(
 ):
     folder = workspace / "vocabularies"
     own = {
-        "reproduce": {"configs": "embryonic-stem-cell", "lists": folder},
+        "reproduce": {"configs": "embryonic-stem-cell", "lists": str(folder)},
     }
-    _, _, *words = shlex.split(command_line(name, QUESTIONS[name] | own.get(name, {})))
-    run(name, "-w", workspace, "-o", "out.json", *words)
+    with litrank.open(workspace) as index:
+        _, _, *words = shlex.split(
+            command_line(index.opened, name, QUESTIONS[name] | own.get(name, {}))
+        )
+    (tmp_path / workspace.name).symlink_to(workspace)
+    run(name, "-o", "out.json", *words)
     answer = client.ask(name, **QUESTIONS[name])
     assert answer["rows"]
     assert answer["rows"] == json.loads((tmp_path / "out.json").read_text())
@@ -251,7 +255,7 @@ def test_no_answer_shows_a_path(workspace, tmp_path):
     assert [text for text in texts if any(path in text for path in paths)] == []
 
 
-def test_what_an_upload_leaves_is_private_and_goes_with_the_server(
+def test_what_a_pasted_list_leaves_is_private_and_goes_with_the_server(
     workspace, tmp_path, monkeypatch
 ):
     shutil.copytree(workspace, folder := tmp_path / "own", ignore=shutil.ignore_patterns("cache"))
@@ -268,6 +272,23 @@ def test_what_an_upload_leaves_is_private_and_goes_with_the_server(
         assert {path.stat().st_mode & 0o077 for path in (*kept(), *temporary.iterdir())} == {0}
     assert not any(b"Smith" in path.read_bytes() for path in kept())
     assert not list(temporary.iterdir())
+
+
+def test_an_upload_is_private_bounded_and_outlives_the_server(workspace, tmp_path, monkeypatch):
+    shutil.copytree(workspace, folder := tmp_path / "own", ignore=shutil.ignore_patterns("cache"))
+    monkeypatch.setattr(uploads, "MOST_KEPT_BYTES", 12)
+    with served(folder) as client:
+        used, unused = (client.post("api/lists", data=gene).json() for gene in ("NANOG", "GATA4"))
+    [kept] = (folder / "cache").glob("uploads-*")
+    assert {path.stat().st_mode & 0o077 for path in (kept, *kept.rglob("*"))} == {0}
+    with served(folder) as client:
+        assert client.ask("check", terms=used)["rows"][0]["hits"] == 15
+        client.post("api/lists", data="SOX2")
+        client.ask("check", 404, terms=unused)
+        assert sorted(path.read_text() for path in kept.glob("*/*")) == ["NANOG", "SOX2"]
+        shutil.rmtree(kept)
+        kept.touch()  # As where the cache cannot be written.
+        client.ask("check", terms=client.post("api/lists", data="SOX2").json())
 
 
 def test_eight_clients_get_their_own_answers_and_the_index_is_not_written(client, workspace):
