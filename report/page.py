@@ -211,9 +211,12 @@ def _evidence(evidence: Mapping[Pair, Shared]) -> dict[str, object]:
 
 
 def _order(rows: pd.DataFrame, name: str) -> list[int] | None:
-    """Each number's place among the column's, since the digits shown would tie."""
+    """Each number's place among the column's, since the digits shown would tie. Remarks are last."""
+    column = rows[log_column(rows, name) or name]
     if not is_number(rows, name):
-        return None
-    values = rows[log_column(rows, name) or name].to_numpy(float, na_value=np.nan)
+        column = column.map(lambda value: value if type(value) in (int, float) else None)
+        if column.isna().all():
+            return None
+    values = column.to_numpy(float, na_value=np.nan)
     places: list[int] = np.unique(values, return_inverse=True)[1].tolist()
     return places

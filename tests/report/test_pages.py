@@ -86,6 +86,13 @@ def test_sorting_and_filtering(show, workspace):
     assert page.locator(".shown").inner_text() == "1 of 4 rows"
 
 
+def test_numbers_beside_a_remark_sort_as_numbers(show, workspace, tmp_path):
+    (tmp_path / "own.csv").write_text("gene,change\nNANOG,-1.7\nSOX2,n.d.\nREST,-12\n")
+    page = show(litrank.rank("stem cell", tmp_path / "own.csv", all=True, workspace=workspace))
+    page.get_by_role("button", name="change", exact=True).click()
+    assert targets(page) == ["REST", "NANOG", "SOX2"]
+
+
 def test_evidence_follows_the_options_of_its_result(show, workspace, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "aliases.tsv").write_text("symbol\taliases\nNANOG\tENK\n")
