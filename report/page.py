@@ -211,7 +211,7 @@ def _evidence(evidence: Mapping[Pair, Shared]) -> dict[str, object]:
 
 
 def _order(rows: pd.DataFrame, name: str) -> list[int] | None:
-    """Each number's place among the column's, since the digits shown would tie. Remarks are last."""
+    """Each number's place among the column's, as the digits shown would tie. Remarks are last."""
     column = rows[log_column(rows, name) or name]
     if not is_number(rows, name):
         column = column.map(lambda value: value if type(value) in (int, float) else None)

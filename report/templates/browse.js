@@ -55,7 +55,7 @@ function setUpBrowser(root, address) {
 
   function termRow(term, ...before) {
     const count = make("span", { className: "count" }, number(term.count));
-    const row = make("div", { className: "row", term }, ...before, termLink(term), count);
+    const row = make("div", { className: "term-row", term }, ...before, termLink(term), count);
     for (const control of row.querySelectorAll("a, button")) control.tabIndex = -1;
     row.classList.toggle("chosen", term === chosen);
     return row;
@@ -223,7 +223,7 @@ function setUpBrowser(root, address) {
 
   function show(id, shown = []) {
     chosen = id ? terms.get(id) : data.terms[data.informative[0]];
-    for (const row of root.querySelectorAll(".row")) row.classList.toggle("chosen", row.term === chosen);
+    for (const row of root.querySelectorAll(".term-row")) row.classList.toggle("chosen", row.term === chosen);
     if (chosen) describe(chosen, shown);
     else if (id) byId("term").replaceChildren(heading(id), make("p", {}, "No paper here is linked to a term with this id."));
     for (const list of lists) makeTabStop(list, list.querySelector(".chosen a"));
