@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial, reduce
-from operator import add
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -142,7 +141,7 @@ class _Overlap:
         self.joint = np.zeros((len(keys), width), np.int32)
         self.key_counts = np.zeros(len(keys), np.int64)
         self._with_key = np.zeros(len(scope.mask), bool)
-        self._keys: dict[Segment, list[csr_array[np.int32]]] = defaultdict(list)
+        found: dict[Segment, list[tuple[Positions, Positions]]] = defaultdict(list)
         for block in scope.blocks(keys):
             span = block.segment.span
             positions, documents = block.pairs(scope.mask[span])
@@ -150,19 +149,19 @@ class _Overlap:
             self.key_counts += np.bincount(positions, None, len(keys))
             if len(keys) > 1:
                 charge("key phrases", len(documents) / max(len(scope.mask), 100_000))
-                shape = len(block.segment), len(keys)
-                self._keys[block.segment].append(_matrix(documents, positions, shape))
+                found[block.segment].append((documents, positions.astype(np.int32)))
+        self._keys = {}
+        for segment in list(found):
+            documents, positions = np.hstack(found.pop(segment))
+            self._keys[segment] = _matrix(documents, positions, (len(segment), len(keys)))
 
     def add(self, block: Block) -> None:
         positions, documents = block.pairs(self._with_key[block.segment.span])
         if len(self.joint) == 1:  # This spares loading scipy.
             np.add.at(self.joint[0], positions, np.int32(1))
             return
-        keys = reduce(add, self._keys[block.segment])
-        self._keys[block.segment] = [keys]
-        shared = (
-            _matrix(positions, documents, (self.joint.shape[1], keys.shape[0])) @ keys
-        ).tocoo()
+        targets = _matrix(positions, documents, (self.joint.shape[1], len(block.segment)))
+        shared = (targets @ self._keys[block.segment]).tocoo()
         self.joint[shared.col, shared.row] += shared.data
 
 

@@ -9,8 +9,7 @@ from litrank.base.question import Question
 from litrank.indexing.search.scope import Scope
 from litrank.ranking.counting import Pairs, Tables, count_tables
 from litrank.ranking.rankings import best_first, finished, limit_rows, refuse_too_many_rows
-from litrank.ranking.significance import tested
-from litrank.ranking.statistics import FalseDiscoveries
+from litrank.ranking.significance import FalseDiscoveries, tested
 from litrank.terms.names.parsed import Terms
 
 
@@ -23,10 +22,11 @@ def rank_targets(scope: Scope, targets: Terms, keys: Terms, question: Question) 
 
 def kinderminer(pairs: Pairs, counted: Iterable[Tables], question: Question) -> pd.DataFrame:
     """Test each table, keep the significant targets, and sort them by their ratio."""
-    discoveries = FalseDiscoveries(len(pairs), np.inf if question.all else np.log(question.p_value))
+    discoveries = FalseDiscoveries(len(pairs), question)
     rankings = []
     for tables in counted:
-        tests = tested(tables, question, discoveries)
+        tests = tested(tables, question)
+        discoveries.add(tables, tests)
         kept = tests.passes(question.p_value) | question.all
         hits = tables[kept]
         ratio = hits.joint_count / np.maximum(hits.target_count, 1)

@@ -8,7 +8,7 @@ from os.path import commonprefix
 from litrank.terms.names.queries import Name, Query, things
 from litrank.terms.text.definitions import has_protein_word
 from litrank.terms.text.function_words import content_words
-from litrank.terms.text.spellings import standard
+from litrank.terms.text.spellings import standards
 
 _IN_BRACKETS = re.compile(r"\(([A-Za-z0-9-]{2,10})[);,]")
 _CHARACTERS_BEFORE = 60
@@ -61,7 +61,7 @@ def _words_of(names: Iterable[Name]) -> list[list[str]]:
 
 def standard_words(text: str) -> list[str]:
     """A text's content words, each in its standard spelling."""
-    return [standard(word) for word in content_words(text)]
+    return standards(content_words(text))
 
 
 def _are_related(one: str, other: str) -> bool:

@@ -51,15 +51,16 @@ def predict(
     with collecting_notices(quiet=True):  # A term may well be in two of the lists.
         first_legs, has_start = _first_legs(scope, Pairs.of(via, keys), top_via, question)
         between = np.unique(first_legs.indices)
-        pairs = Pairs.of(targets, via.take(between.tolist()))
+        # Most of a vocabulary is in no document, and would only widen the tables.
+        items = np.flatnonzero(scope.counts(targets))
+        pairs = Pairs.of(targets.take(items.tolist()), via.take(between.tolist()))
     second_legs = csr_array((len(between), len(targets)))
-    recency = np.sqrt(_recency(scope, targets))
+    recency = np.sqrt(_recency(scope, pairs.targets))
     for tables in count_tables(scope, pairs, every=False):
         weights = np.maximum(_excess(tables, question), 0) / np.cbrt(tables.target_count)
         weights *= recency[tables.item]
-        second_legs = second_legs + csr_array(
-            (weights, (tables.key, tables.item)), second_legs.shape
-        )
+        places = tables.key, items[tables.item]
+        second_legs = second_legs + csr_array((weights, places), second_legs.shape)
     return Prediction(between, first_legs[:, between].sorted_indices(), second_legs, has_start)
 
 

@@ -12,8 +12,8 @@ from litrank.base.errors import UsageError
 from litrank.base.question import Question
 from litrank.indexing.sets import Positions
 from litrank.ranking.counting import Tables
-from litrank.ranking.significance import Tests
-from litrank.ranking.statistics import FalseDiscoveries, Floats, to_log10, wilson_interval
+from litrank.ranking.significance import FalseDiscoveries, Tests
+from litrank.ranking.statistics import Floats, to_log10, wilson_interval
 from litrank.terms.names.parsed import Terms
 
 MAX_ROWS = 10_000_000

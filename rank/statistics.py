@@ -56,30 +56,20 @@ def wilson_interval(joint: ArrayLike, target: ArrayLike) -> tuple[Floats, Floats
     )
 
 
-class FalseDiscoveries:
-    """Benjamini-Hochberg rates over tests that arrive in blocks, for those below a threshold."""
+def false_discovery_rates(log_p: Floats, ordered: Floats, tests: int) -> Floats:
+    """Benjamini and Hochberg's rates for some of so many tests, given the smallest of all p's."""
+    adjusted = ordered + math.log(max(tests, 1)) - np.log(np.arange(1, len(ordered) + 1))
+    adjusted = np.minimum.accumulate(np.minimum(np.append(adjusted, 0), 0)[::-1])[::-1]
+    return np.exp(adjusted[ordered.searchsorted(log_p)])
 
-    def __init__(self, tests: int, log_threshold: float) -> None:
-        self._log_tests = math.log(max(tests, 1))
-        self._log_threshold = log_threshold
-        self._passed = 0
-        self._kept = [np.zeros(1)]
 
-    def add(self, log_p: Floats) -> None:
-        self._kept.append(log_p[log_p < self.bound(log_p)])
-        self._passed += int(np.count_nonzero(log_p < self._log_threshold))
-
-    def bound(self, log_p: Floats) -> float:
-        """The highest rate that a passing test can get, with these added. No higher p matters."""
-        passed = self._passed + int(np.count_nonzero(log_p < self._log_threshold))
-        return min(self._log_threshold + self._log_tests - math.log(max(passed, 1)), 0)
-
-    def rates(self, log_p: Floats) -> Floats:
-        ordered = np.sort(np.concatenate(self._kept))
-        adjusted = ordered + self._log_tests - np.log(np.arange(1, len(ordered) + 1))
-        adjusted = np.minimum.accumulate(np.minimum(adjusted, 0)[::-1])[::-1]
-        rates: Floats = np.where(log_p < 0, np.exp(adjusted[ordered.searchsorted(log_p)]), 1.0)
-        return rates
+def largest_that_matters(ordered: Floats, passed: int) -> float:
+    """No p from this one on lowers a rate of the first `passed`. The rest may be lower bounds."""
+    if not passed:
+        return -math.inf
+    by_rank = ordered - np.log(np.arange(1, len(ordered) + 1))
+    last = np.flatnonzero(by_rank <= by_rank[passed - 1])[-1]
+    return float(by_rank[passed - 1] + math.log(last + 1))
 
 
 def log_chance(both: Floats, rows: Floats, columns: Floats, total: Floats) -> Floats:

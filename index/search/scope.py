@@ -82,10 +82,8 @@ class Scope:
         for block in self.blocks(terms, by_label=by_label):
             positions, documents = block.pairs(self.mask[block.segment.span])
             found.append(positions << 32 | documents + block.segment.span.start)
-        pairs, size = (
-            np.sort(np.concatenate(found)),
-            terms.label_starts[-1] if by_label else len(terms),
-        )
+        pairs = np.sort(np.concatenate(found))
+        size = terms.label_starts[-1] if by_label else len(terms)
         return DocumentSets(pairs.searchsorted(np.arange(size + 1) << 32), pairs.astype(np.int32))
 
     def matching(self, query: Query) -> "Scope":

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 from scipy import stats
 
 import litrank
-from litrank.ranking import strata
+from litrank.ranking import counting, strata
 
 GENES = [f"g{number}" for number in range(30)]
 NEW_GENES = [f"n{number}" for number in range(10)]
@@ -83,6 +83,7 @@ def test_rates_are_those_of_the_larger_p_whatever_is_shown(index, p_value, monke
     larger = every[["p_value", "adjusted_p"]].max(axis=1)
     assert list(every["fdr"]) == pytest.approx(stats.false_discovery_control(larger))
     monkeypatch.setattr(strata, "_STRATA_AT_ONCE", 50)
+    monkeypatch.setattr(counting, "PAIRS_AT_ONCE", 1)
     hits = every[larger < p_value].drop(columns="status").reset_index(drop=True)
     assert_frame_equal(index.rank(**asked), hits, check_exact=True)
 

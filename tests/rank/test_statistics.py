@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from litrank.ranking.statistics import FalseDiscoveries, fisher_log_p, wilson_interval
+from litrank.ranking.statistics import (
+    false_discovery_rates,
+    fisher_log_p,
+    largest_that_matters,
+    wilson_interval,
+)
 
 
 def test_the_authors_own_vector():
@@ -46,12 +51,13 @@ def test_interval_equals_scipys():
 
 
 @pytest.mark.parametrize("threshold", [1e-5, 0.01, math.inf])
-def test_rates_from_blocks_equal_scipys(threshold):
+def test_rates_equal_scipys_though_only_the_ps_that_matter_are_exact(threshold):
     rng = np.random.default_rng(5)
     p = np.concatenate([rng.random(3000) ** 6, np.ones(500), np.full(2000, 1.1e-5)])
-    rng.shuffle(p)
-    discoveries = FalseDiscoveries(len(p), math.log(threshold))
-    for block in np.array_split(np.log(p), 7):
-        discoveries.add(block)
-    expected = stats.false_discovery_control(p)[p < threshold]
-    assert discoveries.rates(np.log(p[p < threshold])) == pytest.approx(expected, rel=1e-9, abs=0)
+    passes = p < threshold
+    floors = np.log(np.where(passes, p, np.maximum(p * rng.random(len(p)), min(threshold, 1))))
+    is_exact = floors < largest_that_matters(np.sort(floors), passes.sum())
+    assert is_exact.sum() < 0.9 * len(p) or threshold == math.inf
+    ordered = np.sort(np.where(is_exact, np.log(p), floors))
+    rates = false_discovery_rates(np.log(p[passes]), ordered, len(p))
+    assert rates == pytest.approx(stats.false_discovery_control(p)[passes], rel=1e-9, abs=0)
