@@ -17,7 +17,6 @@ from litrank.commands.running import write_table
 
 PATH = Path(__file__).parent.parent.parent / "docs" / "reference.md"
 GROUPS = {
-    "Workspace": ["workspace"],
     "Build": [*declared(Resources), *declared(Columns)],
     "Query": list(declared(Selection)),
     "Ranking": [name for name in declared(Question) if name not in declared(Selection)],
@@ -28,6 +27,9 @@ INTRODUCTION = """# Commands and API
 Each command is also a Python function of the same name. An option becomes a keyword argument,
 with `_` in place of `-`. There are three exceptions: `--from` is `since`, `--text-column` is
 `text_columns`, and `litrank.save` takes the place of the output options.
+
+Every command takes `-w FOLDER`, or `--workspace FOLDER`. The default is the variable
+`LITRANK_WORKSPACE`, or else `./workspace`.
 
 Results go to standard output. Progress and notices go to standard error. The exit code is 0 on
 success, 1 for bad data (`DataError` in Python) and 2 for bad usage (`UsageError`)."""
@@ -54,17 +56,23 @@ def function(name, shared=()):
     return f"`litrank.{name}{signature}`", text
 
 
+def also_takes(groups):
+    *others, last = (f"[{title.lower()}](#{title.lower()}-options)" for title in groups)
+    return f" It also takes the {', '.join(others)}{' and ' * bool(others)}{last} options."
+
+
 def render():
     sections, shared = [INTRODUCTION], {}
     commands = typer.main.get_command(app).commands
     for name, command in commands.items():
         taken = {parameter.name: parameter for parameter in command.params}
+        del taken["workspace"]
         groups = [title for title, names in GROUPS.items() if set(names) <= taken.keys()]
         for title in groups:
             shared[title] = [taken.pop(option) for option in GROUPS[title]]
-        links = ", ".join(f"[{title.lower()}](#{title.lower()}-options)" for title in groups)
-        also = f" It also takes these groups of options: {links}." if groups else ""
-        call, text = function(name, [option for title in groups for option in GROUPS[title]])
+        also = also_takes(groups) if groups else ""
+        grouped = [option for title in groups for option in GROUPS[title]]
+        call, text = function(name, ["workspace", *grouped])
         more = text.partition("\n\n")[2]
         sections += [f"## {name}", command.help + also, table(list(taken.values())), call, more]
     for name in sorted({name for name in litrank.__all__ if name[0].islower()} - commands.keys()):
