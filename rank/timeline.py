@@ -68,8 +68,8 @@ def rank_by_year(
     )
     items = positions(timeline, "item")
     timeline = timeline.assign(
-        first_joint_year=_first_year(joint[:, items] > 0, years),
-        first_significant_year=_first_year(significant[:, items], years),
+        first_joint_year=_first_year(joint > 0, years)[items],
+        first_significant_year=_first_year(significant, years)[items],
     )
     if timeline.empty:
         notice("no year has a target to show; try `all=True`, or an earlier `first_year=`")
@@ -87,5 +87,5 @@ def _running_total(scope: Scope, years: range) -> Counts:
 
 def _first_year(holds: Mask, years: range) -> pd.arrays.IntegerArray:
     """For each target (column), the first year (row) in which something holds."""
-    before = np.count_nonzero(holds.cumsum(axis=0) == 0, axis=0)
+    before = np.count_nonzero(~np.logical_or.accumulate(holds), axis=0)
     return pd.arrays.IntegerArray(before + years.start, before == len(years))
