@@ -72,11 +72,10 @@ class Cache:
             except OSError:
                 return None
             value = stored[:-4]
-            checksum = partial(crc_of, self._seal + name, value)
+            check = partial(crc_of, self._seal + name, value)
             # Like the index's files, a prepared one is checked once for its size and time.
-            if stored[-4:] != (
-                self.kept(_CHECKS, (name, stamp), checksum) if is_prepared else checksum()
-            ):
+            checksum = self.kept(_CHECKS, (name, stamp), check) if is_prepared else check()
+            if stored[-4:] != checksum:
                 return None
         if not is_prepared:
             with suppress(OSError):
@@ -214,9 +213,7 @@ def _checksum_of(folders: tuple[Path, ...]) -> str:
 
 def drop_other_segments(workspace: Workspace, segments: Iterable[str]) -> None:
     kept = set(segments)
-    for path in [
-        *workspace.cache.glob(f"{SEGMENTS}/*"),
-        *workspace.cache.glob(f"{PREPARED}/*/*.segment"),
-    ]:
-        if path.stem not in kept:
-            delete(path)
+    for pattern in (f"{SEGMENTS}/*", f"{PREPARED}/*/*"):
+        for path in workspace.cache.glob(pattern):
+            if path.stem not in kept and path.suffix != ".keys":
+                delete(path)

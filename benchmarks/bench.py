@@ -94,7 +94,8 @@ class Bench:
         if workspace not in self._checked:
             clear_cache(workspace)
             self.add_vocabularies(workspace)
-            litrank("index", "-w", workspace)
+            usage = litrank("index", "-w", workspace)
+            self.record(timed(f"preparing what {workspace.name} lacked of the vocabularies", usage))
             remember_cache(workspace)
             self._checked.add(workspace)
         return workspace

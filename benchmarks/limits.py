@@ -16,10 +16,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from bench import size_of
 from isal import igzip
 from serve import server, session
 
-from litrank.base.cache import LEAST_DISK_BYTES
+from litrank.base.cache import LEAST_DISK_BYTES, PREPARED
 from litrank.base.workspace import Workspace
 
 MEMORY, CLIENTS = 2_000_000_000, 4
@@ -78,7 +79,9 @@ def kinds(post, own):
 
 
 def cache_bytes(workspace):
-    return Workspace.at(workspace).sizes()[Path(workspace).resolve() / "cache"]
+    """Without the prepared vocabularies, which no question adds to."""
+    cache = Path(workspace).resolve() / "cache"
+    return Workspace.at(workspace).sizes()[cache] - size_of(cache / PREPARED)
 
 
 def resident(process):
