@@ -35,9 +35,9 @@ _LAYOUT = """
       </Article>
       MedlineJournalInfo ChemicalList SupplMeshList CitationSubset* CommentsCorrectionsList=
       GeneSymbolList MeshHeadingList= NumberOfReferences PersonalNameSubjectList OtherID*
-      OtherAbstract*= KeywordList*= CoiStatement SpaceFlightMission* InvestigatorList GeneralNote*
+      OtherAbstract*= KeywordList*= CoiStatement SpaceFlightMission* InvestigatorList* GeneralNote*
     </MedlineCitation>
-    <PubmedData> History= PublicationStatus ArticleIdList= ObjectList ReferenceList* </PubmedData>
+    <PubmedData> History= PublicationStatus ArticleIdList= ObjectList
 """
 _REPEATED = {*re.findall(r"(\w+)\*=", _LAYOUT), "PublicationType", "ArticleIdList"}
 # Another encoding, or entities or namespaces that hold for the whole file, need the parser.
@@ -46,23 +46,25 @@ _PLAIN_START = re.compile(
 )
 
 
+def _through_end_of(name: str) -> str:
+    """The quickest way to a name's next use is from one of its last capital to the next."""
+    start, capital, rest = re.split("([A-Z])(?=[a-z]*$)", name)
+    between = rf"(?:[^{capital}]*+{capital}(?!(?<=[</]{start}{capital}){rest}\b))*+"
+    return rf"{between}[^{capital}]*+{capital}{rest}>(?<=</{name}>)[^<]*+"
+
+
 def _pattern(item: str) -> str:
-    name = item.strip("</>*=")
+    name, times = item.strip("</>*="), "*+" if "*" in item else "?+"
     if item.startswith("<"):
-        tag = rf'{item.rstrip(">=")}(?: \w++="[^"]*+")*+>'
+        pattern = rf'{item.rstrip(">=")}(?: \w++="[^"]*+")*+>[^<]*+'
     else:
-        # The quickest way to the name's next use is from one of its last capital to the next.
-        start, capital, rest = re.split("([A-Z])(?=[a-z]*$)", name)
-        between = rf"(?:[^{capital}]*+{capital}(?!(?<=[</]{start}{capital}){rest}\b))*+"
-        end = rf"[^{capital}]*+{capital}{rest}>(?<=</{name}>)"
-        tag = (
-            rf"(?:<{name}\b{ATTRIBUTES}(?:/>|>{between}{end})[^<]*+){'*' if '*' in item else '?'}+"
-        )
-    return f"(?P<{name}>{tag})[^<]*+" if item.endswith("=") else f"{tag}[^<]*+"
+        pattern = rf"(?:<{name}\b{ATTRIBUTES}(?:/>[^<]*+|>{_through_end_of(name)})){times}"
+    return f"(?P<{name}>{pattern})" if item.endswith("=") else pattern
 
 
 _RECORD = re.compile(
-    f"<PubmedArticle>[^<]*+{''.join(map(_pattern, _LAYOUT.split()))}</PubmedArticle>".encode()
+    rf"<PubmedArticle>[^<]*+{''.join(map(_pattern, _LAYOUT.split()))}"
+    rf"(?=<ReferenceList|<\?|</PubmedData){_through_end_of('PubmedData')}</PubmedArticle>".encode()
 )
 
 
