@@ -30,9 +30,10 @@ def progress_bar(description: str, total: float | None, unit: str = "") -> "tqdm
         unit=unit,
         unit_scale=True,
         bar_format=None if unit else _SHARE_AND_ESTIMATE,
-        delay=interval,
+        delay=max(interval, 2),  # An estimate from the first moments is far off.
         mininterval=interval,
         maxinterval=60,
+        miniters=0,
         smoothing=0,
     )
 
