@@ -78,10 +78,10 @@ FORMS = {
     ),
 }
 
-_MORE = {
+_MORE: dict[str, tuple[str, str | None]] = {
     "without": ("Names left out", ""),
     "all": ("Show every term", "Also those that are not significant."),
-    "top": ("Keep the best", "A number of rows."),
+    "top": ("Keep the best", None),
     "within": ("Only papers on", "Such as mice, or children."),
     "exclude": ("Leave out", ""),
     "since": ("Ignore papers before", ""),
@@ -101,7 +101,7 @@ _MORE = {
     "targets": ("Take the term from a list", "It is then matched as that list's row."),
     "terms": ("Only these terms", "By id or name."),
 }
-"""The label and help of other options, in their order. Any other has those of its declaration."""
+"""The label and help of other options, in their order. What is not here is as declared."""
 _CHOICES = {
     "ratio": "share of its papers",
     "lower-bound": "share, allowing for few papers",
@@ -138,13 +138,13 @@ def form_of(command: str) -> dict[str, Any]:
 def _field(option: Declared, form: Form) -> dict[str, Any]:
     assert option.option
     name = option.name
-    label, help = _MORE.get(name, (name.replace("_", " ").capitalize(), option.option.help))
+    label, help = _MORE.get(name, (name.replace("_", " ").capitalize(), None))
     control, choices = _control(option)
     return {
         "name": name,
         "flag": flag_of(name),
         "label": "Column of names" if control == "column" else form.main.get(name, label),
-        "help": "" if name in form.main else help,
+        "help": "" if name in form.main else option.option.help if help is None else help,
         "main": name in form.main,
         "required": is_required(option) or name in form.needed,
         "default": None if is_required(option) else option.default,

@@ -48,12 +48,13 @@ def list_reading(index: Opened, arguments: Mapping[str, Any]) -> dict[str, Any]:
             terms = inquiry.terms("targets", source, column)
             unknown = list(compress(terms.names, terms.are_unknown))
             shown = unknown[:_MOST_SHOWN]
+            near = (_entries(inquiry, names) for names in near_names(shown, inquiry.known))
             return reading | {
                 "size": len(terms),
                 "first": terms.names[:3],
                 "kinds": Counter(compress(terms.kinds, terms.read_as)),
                 "unknown": len(unknown),
-                "near": list(zip(shown, near_names(shown, inquiry.known), strict=True)),
+                "near": list(zip(shown, near, strict=True)),
             }
     except LitrankError as error:
         return reading | {"error": str(error)}

@@ -7,7 +7,7 @@ const distinct = (places, valueOf) => [...Map.groupBy(places, valueOf).values()]
 function scatterPlot({ data, text, value, places, width, goTo }) {
   const shared = places.filter((at) => value("joint_count", at) > 0);
   const shown = shared.slice(0, MOST_DOTS);
-  if (!shown.length) return [];
+  if (!shown.length) return data.size ? [plotKey([], "None of these targets shares a paper with the key phrase.")] : [];
   const point = (at) => [-value("log10_p", at), value("ratio", at)];
   const [xs, ys] = [0, 1].map((axis) => shown.map((at) => point(at)[axis]));
   const threshold = -Math.log10(data.plot.threshold);
@@ -51,7 +51,8 @@ function timelinePlot({ data, text, value, places, width, goTo, isOpen }) {
   const merit = (rows) => rows.reduce((sum, at) => sum + rank(at) ** -2, 0);
   const lasting = [...Map.groupBy(listed, name)].map(([target, rows]) => [target, merit(rows)]).sort((a, b) => b[1] - a[1]);
   const latest = listed.toSorted((a, b) => year(b) - year(a) || rank(a) - rank(b)).slice(0, 3);
-  const names = [...new Set([...[...listed.filter(isOpen), ...latest].map(name), ...lasting.map(([target]) => target)])].slice(0, COLOURS.length);
+  const opened = places.filter((at) => isOpen(at) && rowsOf.has(name(at)));
+  const names = [...new Set([...[...opened, ...latest].map(name), ...lasting.map(([target]) => target)])].slice(0, COLOURS.length);
   const shown = names.flatMap((target) => rowsOf.get(target));
   if (!shown.length) return [];
   const across = { low: Math.min(...shown.map(year)), high: Math.max(...shown.map(year)), isWhole: true, title: "papers to the end of the year" };

@@ -64,7 +64,7 @@ function setUpTable(section, view, server) {
   const keyColumns = ["target", "key_phrase", "year", ...(data.named.has("path_score") ? ["via"] : [])];
   const keyOf = (place) => keyColumns.flatMap((name) => data.named.get(name)?.texts[place] ?? []).join(" · ");
   const elements = new Map();
-  let found, limit;
+  let found, limit, plottedWidth;
 
   function row(place) {
     const cells = columns.map((column) => cell("td", column, ...cellContent(data, column, place)));
@@ -148,6 +148,7 @@ function setUpTable(section, view, server) {
 
   function plot() {
     if (!figure) return;
+    plottedWidth = figure.clientWidth;
     const open = new Set(view.all("open"));
     drawPlot(figure, data, { places: found.toSorted((a, b) => a - b), isOpen: (place) => open.size > 0 && open.has(keyOf(place)), goTo });
   }
@@ -175,10 +176,9 @@ function setUpTable(section, view, server) {
   if (relationColumn(data)) find(".tools").after(legendOfBadges(data));
   if (data.relations === "pending") {
     data.reading = readRelations(data, server);
-    data.reading.then(() => section.isConnected && (view.get("relation") ? show() : plot()), () => {});
+    data.reading.then(() => section.isConnected && (view.get("relation") || view.get("sort").endsWith("relation") ? show() : plot()), () => {});
   }
-  let width = figure?.clientWidth;
-  if (figure) new ResizeObserver(() => figure.clientWidth && width !== figure.clientWidth && ((width = figure.clientWidth), requestAnimationFrame(plot))).observe(figure);
+  if (figure) new ResizeObserver(() => figure.isConnected && plottedWidth !== figure.clientWidth && requestAnimationFrame(plot)).observe(figure);
   show();
   return show;
 }

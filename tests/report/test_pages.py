@@ -265,3 +265,52 @@ def test_pages_show_the_best_papers_and_their_methods(show, indexed):
     methods = page.locator(".methods p").text_content()
     for fact in ("7 documents", "end of 2015", "excluded reviews", "“fever”", "p < 1e-05"):
         assert fact in methods
+
+
+def test_a_plot_follows_the_width_and_the_filter_and_the_address_keeps_the_view(show, workspace):
+    page = show(litrank.rank("stem cell", GENES, until=2004, workspace=workspace))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.wait_for_function("document.querySelector('svg').width.baseVal.value < 390")
+    page.get_by_role("searchbox").fill("sox, nanog")
+    page.get_by_role("button", name="target", exact=True).dblclick()
+    assert sorted(page.locator("circle").all_text_contents()) == ["NANOG", "SOX2"]
+    page.locator("circle:has-text('SOX2')").click(force=True)
+    page.reload()
+    assert targets(page) == ["SOX2", "NANOG"]
+    assert page.locator("[aria-expanded=true]").all_text_contents() == ["SOX2"]
+
+
+def test_a_timeline_plots_an_early_leader_and_any_row_that_is_opened(show, indexed):
+    names = [f"later{letter}" for letter in "abcdefghij"]
+    papers = [("2000", "early fever")] + [("2009", "early")] * 9
+    papers += [("2009", f"{name} fever") for name in names]
+    folder = indexed({"id": str(n), "date": d, "title": t} for n, (d, t) in enumerate(papers))
+    table = litrank.timeline("fever", ["early", *names], all=True, workspace=folder)
+    last = table.query("year == 2009 and target != 'early'")["target"].iloc[-1]
+    assert "early" in [each.get_text() for each in litrank.plot(table).axes[0].legend_.texts]
+    page = show(table)
+    plotted = page.locator(".key > span:has(i)").all_text_contents
+    assert ("early" in plotted(), last in plotted()) == (True, False)
+    page.locator("td.target").get_by_text(last).last.click()
+    assert last in plotted()
+
+
+def test_a_heat_map_and_a_contrast_open_their_rows(show, workspace):
+    page = show(litrank.rank(None, GENES, key_phrases=["stem cell", "alone"], workspace=workspace))
+    page.locator(".heat tr:has-text('NANOG') .choosable").click()
+    assert "5 of 42 papers" in page.locator(".opened").inner_text()
+    page = show(
+        litrank.rank("stem cell", ["rest"], versus="alone", literal=True, workspace=workspace)
+    )
+    page.locator(".bar").click()
+    assert "5 of 330 papers" in page.locator(".opened").inner_text()
+
+
+def test_a_discovery_holds_the_later_papers_or_says_that_there_are_none(show, workspace):
+    options = {"until": 2004, "check_later": True, "literal": True, "workspace": workspace}
+    page = show(litrank.discover("NANOG", ["stem cell"], ["REST"], **options))
+    opened(page, "REST").get_by_text("in later papers: 30 shared").click()
+    page.get_by_text("the REST gene in a later stem cell").first.wait_for()
+    assert "No later paper" not in page.inner_text("main")
+    page = show(litrank.discover("NANOG", ["stem cell"], ["SOX2"], **options))
+    assert "No later paper names any" in page.inner_text("main")

@@ -2,7 +2,7 @@
 const FORMAT_NAMES = { xlsx: "Excel", html: "Web page", table: "Text", "provenance.json": "Provenance" };
 const STATUS_WORDS = { "co-mentioned": "named with it, but not significant", "never together": "never named with it", "never mentioned": "in no paper", "unknown name": "unknown" };
 // The form already says how each name and list was read.
-const SAID_IN_FORM = / is read as .* with all its names|^the list is read as genes|name\(s\) are read as entries/;
+const SAID_IN_FORM = / is read as .* with all its names|name\(s\) are read as entries/;
 
 function fileName(form, question, ending) {
   const words = form.fields.filter((field) => field.main && !["flag", "choice"].includes(field.control)).map(({ name }) => question[name]);
