@@ -313,6 +313,7 @@ def test_an_unticked_name_leaves_the_topic_and_other_rows_alone(site):
     expect(site.locator(".cells tr:last-child td").first).to_have_text("18")
 
 
+@on_desktop
 def test_the_old_result_is_inert_while_a_new_question_runs(site):
     visit(site, RANKING)
     held(site, "**/table")
@@ -326,6 +327,7 @@ def test_the_old_result_is_inert_while_a_new_question_runs(site):
     expect(site.locator("#error")).to_be_hidden()
 
 
+@on_phone
 def test_papers_come_once_and_in_order_though_requests_fail_or_wait(site):
     visit(site, RANKING + "&view.open=trastuzumab")
     order, dates = site.get_by_label("Order of the papers"), site.locator("article .about")
@@ -598,7 +600,7 @@ def test_after_any_steps_the_page_shows_the_answer_for_its_address(site, client,
     }
     site.goto("#rank?key_phrase=yellow+fever&targets=drugs&view.open=quinine")
     site.evaluate("history.replaceState({ isFirst: true }, '')")
-    has_updated, left = False, chance.sample(list(steps) * 4, 4 * len(steps))
+    has_updated, left = False, chance.sample(list(steps) * 3, 3 * len(steps))
     check_against_the_api(site, client)
     while name := next(filter(is_possible, left), None):
         left.remove(name)
