@@ -6,6 +6,10 @@
 
 `names` lists the names that most documents count with. Those that mislead belong in terms/data/.
 `random` draws pairs of an entry and a document, and `top` shows each topic's best hits.
+
+The manual's figures are for these topics: cystic fibrosis, glaucoma, multiple myeloma, polycystic
+ovary syndrome, preterm birth, hemodialysis, atopic dermatitis, bariatric surgery, sarcoidosis, lung
+transplantation, Arabidopsis, soil, wastewater, aquaculture and yeast.
 """
 
 import argparse
