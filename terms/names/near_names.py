@@ -19,7 +19,9 @@ def near_names(names: Sequence[str], vocabularies: Iterable[ParsedList]) -> list
     near = []
     for name in (_shortened(name)[0] for name in names):
         slips = 1 + len(name) // _LETTERS_A_SLIP  # Two letters that are swapped are one slip.
-        found = process.extract(name, small, scorer=OSA.distance, score_cutoff=slips)
+        found = process.extract(name, small, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        # Among names that are equally near, one with the very same letters is the likeliest.
+        found.sort(key=lambda each: (each[1], sorted(each[0]) != sorted(name)))
         near.append(
             list({each: known[at] for each, _, at in reversed(found)}.values())[::-1][:_MOST]
         )

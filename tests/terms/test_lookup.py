@@ -5,6 +5,7 @@ import random
 import shutil
 from base64 import b64decode
 from gzip import decompress
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ from vocabulary_samples import GENE_INFO, gene, record, record_set
 
 import litrank
 from litrank.open_index import list_cache
+from litrank.terms.names.near_names import near_names
 
 FAULTS = ROOT / "tests" / "faults" / "names"
 GENES = GENE_INFO + "".join(
@@ -331,3 +333,8 @@ def test_a_list_is_read_once(workspace, tmp_path, monkeypatch):
         assert list(litrank.rank("part", path, all=True, workspace=workspace)["target"]) == [
             "smokers"
         ]
+
+
+def test_swapped_letters_are_the_likeliest_slip():
+    genes = SimpleNamespace(index=SimpleNamespace(safe_names=b"TSPO\nTSP5\nTSP2\nTSLP\nGATA4"))
+    assert near_names(["TSPL"], [genes]) == [["TSLP", "TSPO", "TSP5"]]
