@@ -15,6 +15,7 @@ from litrank.ranking.statistics import Floats
 from litrank.terms.names.parsed import Terms
 
 _STRATA_AT_ONCE = 1 << 14
+_CELLS_AT_ONCE = 10_000_000
 
 ByStratum = NDArray[np.int32]
 """A row for each term, and a column for each stratum."""
@@ -74,23 +75,29 @@ class Growing:
     """The counts by stratum of a key phrase and some targets, as the years go by."""
 
     def __init__(self, scope: Scope, targets: Terms, items: Positions, key: Terms) -> None:
-        cells, terms = scope.cells, Terms.joined([key, targets.take(items.tolist())])
-        self._items, self._years, self._strata = items, cells.years, cells.strata
-        self._sizes, size = cells.sizes, len(cells.sizes)
-        self._by_cell = scope.counts_by(terms, np.arange(size), size)
-        self._totals = np.zeros(self._strata.max(initial=-1) + 1, np.int64)
-        self._counts = np.zeros((len(terms), len(self._totals)), np.int32)
+        self._cells, self._strata, self._items = scope.cells, scope.cells.strata, items
+        terms, width = Terms.joined([key, targets.take(items.tolist())]), len(self._strata)
+        self._counts = np.zeros((len(terms), self._strata.max(initial=-1) + 1), np.int32)
         self._added = 0
+        self._waiting = []
+        """For some terms at a time, each cell with a term and its count there, by cell."""
+        for first in range(0, len(terms), step := _CELLS_AT_ONCE // max(width, 1)):
+            some = terms.take(range(first, min(first + step, len(terms))))
+            by_cell = scope.counts_by(some, np.arange(width), width).T
+            cells, rows = np.nonzero(by_cell)
+            self._waiting.append(np.array([cells, first + rows, by_cell[cells, rows]], np.int32))
 
     def until(self, year: int) -> Stratified:
         """Years must be asked for in order."""
-        counts, end = self._counts, int(self._years.searchsorted(year, "right"))
-        for cell in range(self._added, end):
-            counts[:, self._strata[cell]] += self._by_cell[:, cell]
-            self._totals[self._strata[cell]] += self._sizes[cell]
+        counts, end = self._counts, int(self._cells.years.searchsorted(year, "right"))
+        new = np.array([self._added, end], np.int32)
+        for waiting in self._waiting:
+            cells, rows, found = waiting[:, slice(*waiting[0].searchsorted(new))]
+            np.add.at(counts.reshape(-1), rows * counts.shape[1] + self._strata[cells], found)
         self._added = end
+        totals = np.bincount(self._strata[:end], self._cells.sizes[:end], counts.shape[1])
         return Stratified(
             counts.__getitem__,
             lambda chosen: counts[1 + self._items.searchsorted(chosen)],
-            self._totals,
+            totals.astype(np.int64),
         )

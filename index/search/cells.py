@@ -1,5 +1,6 @@
 """A cell is a year and a class of length. Timelines and the adjusted test add up cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -90,3 +91,10 @@ class Part:
         if self.rest is not None:
             sizes += self.sign * np.bincount(self.cells.of_document[self.rest], None, len(sizes))
         return sizes
+
+
+def totals_of(parts: Sequence[Part]) -> Totals:
+    codes = np.concatenate([np.empty(0, np.int64), *(part.cells.codes for part in parts)])
+    sizes = np.concatenate([np.empty(0, np.int64), *(part.sizes() for part in parts)])
+    codes, places = np.unique(codes[sizes > 0], return_inverse=True)
+    return Totals(codes, np.bincount(places, sizes[sizes > 0]).astype(np.int64))

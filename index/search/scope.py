@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from litrank.base.question import Documents
 from litrank.indexing.lucene.schema import UNDATED
 from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.blocks import Block
-from litrank.indexing.search.cells import ALL_YEARS, NO_YEAR, Part, Totals
+from litrank.indexing.search.cells import ALL_YEARS, NO_YEAR, Part, Totals, totals_of
 from litrank.indexing.search.searcher import Searcher
 from litrank.indexing.sets import Counts, DocumentSets, Mask, Positions
 from litrank.ingesting.corpus.document import Document
@@ -31,6 +30,7 @@ class Scope:
     _years: range = ALL_YEARS
     """No document lies outside them."""
     _parts: dict[Segment, Part] = field(default_factory=dict, init=False)
+    _cells: list[Totals] = field(default_factory=list, init=False)
 
     @property
     def total(self) -> int:
@@ -52,13 +52,11 @@ class Scope:
             block.add_counts(counts, self.part(block.segment))
         return counts
 
-    @cached_property
+    @property
     def cells(self) -> Totals:
-        parts = list(map(self.part, self.searcher.segments))
-        codes = np.concatenate([np.empty(0, np.int64), *(part.cells.codes for part in parts)])
-        sizes = np.concatenate([np.empty(0, np.int64), *(part.sizes() for part in parts)])
-        codes, places = np.unique(codes[sizes > 0], return_inverse=True)
-        return Totals(codes, np.bincount(places, sizes[sizes > 0]).astype(np.int64))
+        if not self._cells:  # `cached_property` would make all threads wait, before Python 3.12.
+            self._cells.append(totals_of(list(map(self.part, self.searcher.segments))))
+        return self._cells[0]
 
     def counts_by(
         self, terms: Terms, groups: Positions, width: int, *, by_label: bool = False

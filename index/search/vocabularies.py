@@ -52,14 +52,14 @@ class PreparedVocabularies:
         return folders
 
     def find(self, keys: Keys, order: Positions) -> list[Wanted]:
-        """The terms that are entries, by their keys. `order` sorts those."""
+        """The terms that are entries, by their keys. `order` sorts those.
+
+        A row stands for one position, so the repeats of a term are left to be searched for.
+        """
         found = []
         for folder, (held, rows) in self._listed().items():
-            # A row stands for one position, so a term that a list has twice takes a second turn.
-            while True:
-                at = held.searchsorted(keys[order]).clip(max=len(held) - 1)
-                if not (is_held := held[at] == keys[order]).any():
-                    break
+            at = held.searchsorted(keys[order]).clip(max=len(held) - 1)
+            if (is_held := held[at] == keys[order]).any():
                 position_of_row = np.full(len(held), -1)
                 position_of_row[rows[at[is_held]]] = order[is_held]
                 own = np.flatnonzero(position_of_row >= 0)
@@ -98,8 +98,8 @@ class PreparedVocabularies:
 
     def _listed(self) -> dict[str, list[Positions]]:
         listed, known = {}, self._keys
-        # A read-only workspace has its vocabularies in memory alone.
-        for folder in self._cache.names(PREPARED) or known:
+        # What a read-only workspace lacks is in memory alone.
+        for folder in dict.fromkeys([*self._cache.names(PREPARED), *known]):
             if folder in known:
                 listed[folder] = known[folder]
             elif stored := self._cache.read(f"{folder}/rows.keys"):

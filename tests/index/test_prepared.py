@@ -15,6 +15,7 @@ from litrank.base.question import Selection
 from litrank.indexing.lucene import writing
 from litrank.indexing.search import fetching, vocabularies
 from litrank.indexing.search.scope import whole_index
+from litrank.ranking import strata
 
 ENTRIES = {
     "liver": ["hepatic organ"],
@@ -125,7 +126,8 @@ def test_counts_and_strata_equal_a_scan(built, seed):
         assert set(filter(None, row.matched_as.split(", "))) == shown
 
 
-def test_a_timeline_equals_a_scan_of_each_year(built):
+def test_a_timeline_equals_a_scan_of_each_year(built, monkeypatch):
+    monkeypatch.setattr(strata, "_CELLS_AT_ONCE", 400)
     workspace, papers = built
     timeline = litrank.timeline(
         '"t0w0"', "diseases", all=True, until="2011-06", workspace=workspace
@@ -135,6 +137,11 @@ def test_a_timeline_equals_a_scan_of_each_year(built):
     for year, rows in timeline.groupby("year"):
         expected = scan.counts(ALL_NAMES.values(), "t0w0", until=min(f"{year}-12", "2011-06"))
         assert counts_of(rows) == {name: expected[names] for name, names in ALL_NAMES.items()}
+        inside = scan.window(until=min(f"{year}-12", "2011-06"))
+        for row in rows.itertuples():
+            sets = (scan.matching(names) & inside for names in (ALL_NAMES[row.target], "t0w0"))
+            margins = scan.strata(*sets, inside)
+            assert row.expected_count == pytest.approx(sum(t * k / n for t, k, n in margins))
 
 
 @pytest.mark.parametrize("seed", [0, 2, 3])
@@ -195,6 +202,15 @@ def test_a_changed_vocabulary_is_prepared_when_first_ranked_and_the_old_one_goes
     assert sorted(searched) == ["birchitis", "liver"]
     litrank.index(workspace=copy)
     assert not old.exists() and len(segment_files(copy)) == 3
+
+
+def test_a_read_only_workspace_prepares_a_new_vocabulary_once(copy, searched, monkeypatch):
+    write_vocabulary(copy, {"liver": [], "birchitis": []})
+    monkeypatch.setattr(cache.Cache, "write", cache.Cache.remember)
+    with litrank.open(copy) as index:
+        for _ in range(2):
+            index.rank("liver", "diseases")
+    assert sorted(searched) == ["birchitis", "liver"]
 
 
 @pytest.mark.parametrize("targets", ["diseases", list(ENTRIES)])
