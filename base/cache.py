@@ -73,9 +73,9 @@ class Cache:
                 return None
             value = stored[:-4]
             check = partial(crc_of, self._seal + name, value)
-            # Like the index's files, a prepared one is checked once for its size and time.
-            checksum = self.kept(_CHECKS, (name, stamp), check) if is_prepared else check()
-            if stored[-4:] != checksum:
+            # Like the index's files, a large prepared one is checked once for its size and time.
+            is_large = is_prepared and len(stored) >= _WORTH_MAPPING
+            if stored[-4:] != (self.kept(_CHECKS, (name, stamp), check) if is_large else check()):
                 return None
         if not is_prepared:
             with suppress(OSError):

@@ -215,7 +215,8 @@ def test_a_read_only_workspace_prepares_a_new_vocabulary_once(copy, searched, mo
 
 @pytest.mark.parametrize("targets", ["diseases", list(ENTRIES)])
 @pytest.mark.parametrize("damage", ["a bit", "the end", "the keys"])
-def test_damage_changes_no_count(copy, damage, targets):
+def test_damage_changes_no_count(copy, damage, targets, monkeypatch):
+    monkeypatch.setattr(cache, "_WORTH_MAPPING", 1)  # A large file's check is remembered.
     before = litrank.rank("t0w0", targets, all=True, workspace=copy)
     path = segment_files(copy)[0]
     path = path.with_name("rows.keys") if damage == "the keys" else path

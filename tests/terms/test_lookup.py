@@ -150,7 +150,7 @@ def test_a_row_never_depends_on_its_neighbours(index):
             assert table.attrs["provenance"]["targets"]["read_as_genes"] == (
                 expected is GENE_COUNTS
             )
-            found = dict(zip(table["given"], table["target_count"], strict=True))
+            found = dict(zip(map(str, table["given"]), table["target_count"], strict=True))
             assert {name: found[name] for name in names} == {name: expected[name] for name in names}
 
 

@@ -72,7 +72,7 @@ def test_literal_terms_have_no_operators():
         ("a AND", "a phrase"),
         ("ab*", "3 letters"),
         ('"a" "b"', "AND, OR"),
-        ('("a"', r"or \)"),
+        ('("a"', "a bracket is left open"),
         ('NOT "a"', "double quotes"),
         ("+/-", "letter or a digit"),
         ("(" * 9999 + '"a"' + ")" * 9999, "nested"),
