@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import MissingInputError, clear_cache, first_use
 from figures import Figure, under, within
-from measure import litrank, median, script
+from measure import BenchmarkError, litrank, median, script
 from serve import seconds, server, session
 from synthetic import read_names
 
@@ -97,7 +97,9 @@ def _time_calls(bench, workspace):
 def _sent(client, url, value):
     if isinstance(value, Path):
         answer = client.post(f"{url}/lists", value.read_bytes(), params={"file": value.name})
-        return {"upload": answer.json()["upload"]}
+        if not answer.ok:
+            raise BenchmarkError(f"{value.name}: {answer.text}")
+        return answer.json()
     return value
 
 

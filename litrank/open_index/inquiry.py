@@ -52,6 +52,7 @@ _NO_VOCABULARIES = (
 def ask(
     index: Opened, command: str, selection: Selection, *, with_table: bool = True
 ) -> Iterator["Inquiry"]:
+    start_early(index.workspace.index)
     with collecting_notices() as notices, ExitStack() as resources:
         inquiry = Inquiry(index, command, selection, with_table, notices, resources)
         if selection.until:
@@ -190,7 +191,7 @@ class Inquiry:
             and not known.given
             and self.selection.fields == CONTENT_FIELDS
         ):
-            self.searcher.vocabularies.prepare(parsed.meanings)
+            self.prepare().searcher.vocabularies.prepare(parsed.meanings)
 
     def suggested(self, role: str, key: Terms) -> Terms:
         """Find terms in a key phrase's documents, and parse them as a list of the user's is."""
@@ -242,8 +243,7 @@ class Inquiry:
         return self.scope
 
     def _start(self) -> None:
-        """Start what the answer needs, while there is time to spare."""
-        start_early(self.index.workspace.index)
+        """Load what the answer needs, while Java opens the index."""
         if self._with_table:
             import_module("pandas")
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple, Self
@@ -18,6 +19,9 @@ _LONGEST_SYMBOL = 5
 _INNER_S = re.compile(r"(?i)s(?<=[a-z]{5})(?=['’]?[ -])")
 """As in `alzheimers disease`."""
 _ENDING = re.compile(r"(?:ies|es|[sey])$(?<=[a-z]{5})")
+_LAST_WORD = re.compile(r"(?:'s)? (?:disease|syndrome|disorder)$")
+
+_Names = tuple[list[str], list[str]]
 
 
 class Claim(IntEnum):
@@ -44,22 +48,41 @@ class NameIndex(msgspec.Struct, frozen=True):
     hashes: bytes
     hits: bytes
     safe_names: bytes
-    """One a line, to suggest from."""
+    """One a line, to complete a name from."""
+    by_length: dict[int, msgspec.Raw]
+    """The same, for misspelt names. Each is compared only with those of about its length."""
 
     @classmethod
-    def of(cls, hits: Sequence[tuple[str, Hit]], safe_names: Iterable[str]) -> Self:
+    def of(cls, hits: Sequence[tuple[str, Hit]], safe_names: Sequence[str]) -> Self:
         hashes = np.array([_hash(key) for key, _ in hits], np.uint64)
         order = np.argsort(hashes, kind="stable")
         table = np.array([at << 4 | claim << 1 | flag for _, (claim, at, flag) in hits], np.int32)[
             order
         ]
-        return cls(hashes[order].tobytes(), table.tobytes(), "\n".join(safe_names).encode())
+        lists: dict[int, _Names] = defaultdict(lambda: ([], []))
+        for name in safe_names:
+            compared = as_compared(name)
+            lists[len(compared)][0].append(compared)
+            lists[len(compared)][1].append(name)
+        by_length = {size: msgspec.Raw(msgspec.msgpack.encode(lists[size])) for size in lists}
+        lines = "\n".join(safe_names).encode()
+        return cls(hashes[order].tobytes(), table.tobytes(), lines, by_length)
+
+    def names_of_length(self, length: int) -> _Names:
+        """As they are compared, and as they are written."""
+        stored = self.by_length.get(length)
+        return msgspec.msgpack.decode(stored, type=_Names) if stored else ([], [])
 
     def find(self, keys: Iterable[str]) -> Iterator[Hit]:
         hashes, hits = memoryview(self.hashes).cast("Q"), memoryview(self.hits).cast("i")
         for wanted in map(_hash, keys):
             for at in range(bisect_left(hashes, wanted), bisect_right(hashes, wanted)):
                 yield Hit(hits[at] >> 1 & 7, hits[at] >> 4, bool(hits[at] & 1))
+
+
+def as_compared(name: str) -> str:
+    """People leave out a last word such as `disease`."""
+    return _LAST_WORD.sub("", name.lower())
 
 
 def name_keys(names: Sequence[str]) -> list[str]:

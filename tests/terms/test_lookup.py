@@ -14,6 +14,7 @@ from vocabulary_samples import GENE_INFO, gene, record, record_set
 
 import litrank
 from litrank.open_index import list_cache
+from litrank.terms.names.name_index import NameIndex
 from litrank.terms.names.near_names import near_names
 
 FAULTS = ROOT / "tests" / "faults" / "names"
@@ -336,5 +337,5 @@ def test_a_list_is_read_once(workspace, tmp_path, monkeypatch):
 
 
 def test_swapped_letters_are_the_likeliest_slip():
-    genes = SimpleNamespace(index=SimpleNamespace(safe_names=b"TSPO\nTSP5\nTSP2\nTSLP\nGATA4"))
+    genes = SimpleNamespace(index=NameIndex.of([], ["TSPO", "TSP5", "TSP2", "TSLP", "GATA4"]))
     assert near_names(["TSPL"], [genes]) == [["TSLP", "TSPO", "TSP5"]]
