@@ -2,8 +2,10 @@
 
 import json
 import random
+import shutil
 import statistics
 import sys
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -84,7 +86,7 @@ def _time_calls(bench, workspace):
     for name, taken in zip(times, on_index, strict=True):
         times[name].append(taken)
     clear_cache(workspace)
-    with server(workspace) as (address, token, _):
+    with _holding_ontology(bench, workspace), server(workspace) as (address, token, _):
         client, url = session(token), f"{address}api"
         seconds(client, f"{url}/rank", key_phrase="cell", targets="genes")
         for name, (function, _, options) in calls().items():
@@ -94,12 +96,26 @@ def _time_calls(bench, workspace):
     return times
 
 
+@contextmanager
+def _holding_ontology(bench, workspace):
+    """The server takes it only as a vocabulary. It leaves again, or `index` would prepare it."""
+    path = workspace / "vocabularies" / "go.obo.gz"
+    if bench.options.link_data:
+        shutil.copy(bench.options.link_data / _ONTOLOGY, path)
+    try:
+        yield
+    finally:
+        path.unlink(missing_ok=True)
+
+
 def _sent(client, url, value):
+    if isinstance(value, Path) and ".obo" in value.suffixes:
+        return "go"
     if isinstance(value, Path):
         answer = client.post(f"{url}/lists", value.read_bytes(), params={"file": value.name})
         if not answer.ok:
             raise BenchmarkError(f"{value.name}: {answer.text}")
-        return answer.json()
+        return {"upload": answer.json()["upload"]}
     return value
 
 
