@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lxml import etree
@@ -20,6 +21,8 @@ BAD_INPUT = (DataError, etree.XMLSyntaxError, PermissionError, FileNotFoundError
 _XML = (".xml", ".nxml")
 _ARCHIVES = (".tar", ".tgz")
 _LARGEST_LOOSE_BYTES = 5_000_000
+_LONGEST_PROLOG_BYTES = 1 << 20
+_LENIENT_PARSER = etree.XMLParser(resolve_entities=False, recover=True)
 
 
 def why_not_read(path: Path) -> str | None:
@@ -90,13 +93,15 @@ def cause_of(error: BaseException) -> str:
 
 
 def _root_name(path: Path) -> str | None:
-    parser = etree.XMLPullParser(["start"], resolve_entities=False, recover=True)
-    try:
-        with open_input(path) as stream:
-            for _ in range(2000):
-                parser.feed(stream.read(512))
-                for _, root in parser.read_events():
-                    return str(root.tag).rpartition("}")[2]
-    except (etree.XMLSyntaxError, *READ_ERRORS):
-        pass
-    return None
+    """The name of a file's root element, which is whole once a child has begun.
+
+    A pull parser would keep 14 kB for each file, until the garbage collector next ran.
+    """
+    start, root = b"", None
+    with suppress(etree.XMLSyntaxError, *READ_ERRORS), open_input(path) as stream:
+        while len(start) < _LONGEST_PROLOG_BYTES and (more := stream.read(len(start) or 512)):
+            start += more
+            root = etree.fromstring(start, _LENIENT_PARSER)
+            if root is not None and len(root):
+                break
+    return None if root is None else str(root.tag).rpartition("}")[2]

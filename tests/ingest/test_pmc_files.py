@@ -1,5 +1,6 @@
 """PMC's sets and packages, bad files, and very long articles."""
 
+import gc
 import gzip
 import io
 import subprocess
@@ -10,8 +11,10 @@ import pytest
 from jats_samples import DOCTYPE, article, ids, one, read, section
 
 from litrank.base.errors import DataError
+from litrank.base.garbage import without_garbage_collection
 from litrank.ingesting.corpus.document import Deletion, Skipped
 from litrank.ingesting.readers import pmc, pmc_xml
+from litrank.ingesting.readers.reading import kind_of
 
 
 def tar(members):
@@ -121,6 +124,21 @@ def test_memory_grows_with_an_articles_text_and_not_its_markup(tmp_path):
         peak_kilobytes(tmp_path / "a.xml", article(paragraph * count)) for count in (4000, 14_000)
     )
     assert large - small < 30_000  # for 10 MB more, whose whole tree would take 150 MB
+
+
+def test_surveying_a_file_leaves_no_garbage(tmp_path):
+    """A command seldom collects garbage, and PMC has millions of files."""
+    (tmp_path / "a.xml").write_text(article())
+    with without_garbage_collection():
+        gc.collect()
+        assert {kind_of(tmp_path / "a.xml") for _ in range(100)} == {"articles"}
+        assert gc.collect() < 100
+
+
+def test_the_root_is_found_wherever_it_starts(tmp_path):
+    for size in [*range(480, 520), 100_000]:
+        (tmp_path / "a.xml").write_text(f"<!--{'x' * size}-->{article()}")
+        assert kind_of(tmp_path / "a.xml") == "articles"
 
 
 def test_supplements():
