@@ -1,8 +1,8 @@
 """What a segment holds, so that most names that occur nowhere need no search.
 
 This is a Bloom filter of the segment's tags, and of the runs of two and three words in its text. It
-may say yes wrongly, but never no. A segment whose file is missing or damaged, as a merged one's
-is, has every name searched for.
+may say yes wrongly, but never no. A segment whose file is missing or damaged has every name
+searched for.
 """
 
 import re
@@ -37,7 +37,10 @@ _GLUE = b"""# $ | an and are as at be been between by for from has have in is no
 
 
 class FilterWriter:
-    def __init__(self, text_bytes: int) -> None:
+    def __init__(self, text_bytes: int, merged_bytes: int = 0) -> None:
+        """A filter cannot grow, so it starts with room for what it may be merged with."""
+        self._may_fold = not merged_bytes
+        text_bytes = max(text_bytes, merged_bytes)
         count = _FEWEST_CELLS << (text_bytes // _TEXT_BYTES_A_CELL // _FEWEST_CELLS).bit_length()
         self._cells = np.zeros(min(count, 1 << _CELL_BITS), np.uint64)
 
@@ -51,15 +54,12 @@ class FilterWriter:
 
     def write(self, folder: Path, segments: Collection[str]) -> None:
         cells = self._cells
-        while len(cells) > _FEWEST_CELLS:
+        while len(cells) > _FEWEST_CELLS and self._may_fold:
             half = cells[: len(cells) // 2] | cells[len(cells) // 2 :]
             if np.bitwise_count(half).mean() > _FULLEST * 64:
                 break
             cells = half
-        stored = cells.astype("<u8").tobytes()
-        for segment in segments:
-            with write_atomically(folder / f"{segment}{ENDING}") as stream:
-                stream.writelines([stored, crc_of(segment, stored)])
+        _write(folder, segments, cells)
 
     def _set(self, hashes: Hashes) -> None:
         # Of two items for one cell, numpy writes only the last. The other is written next time.
@@ -97,6 +97,23 @@ def read_filter(index: Path, segment: str) -> Cells | None:
         if len(stored) > 4 and bytes(stored[-4:]) == crc_of(segment, stored[:-4]):
             return np.frombuffer(stored[:-4], "<u8")
     return None
+
+
+def merge_filters(index: Path, sources: Collection[str], merged: Collection[str]) -> None:
+    """Give merged segments a filter of all that their sources held, if each source has one."""
+    filters = [cells for each in sources if (cells := read_filter(index, each)) is not None]
+    if merged and filters and len(filters) == len(sources):
+        union = np.zeros(max(map(len, filters)), np.uint64)
+        for cells in filters:  # Repeating a filter undoes its folding.
+            union.reshape(-1, len(cells))[:] |= cells
+        _write(index, merged, union)
+
+
+def _write(folder: Path, segments: Collection[str], cells: Cells) -> None:
+    stored = cells.astype("<u8").tobytes()
+    for segment in segments:
+        with write_atomically(folder / f"{segment}{ENDING}") as stream:
+            stream.writelines([stored, crc_of(segment, stored)])
 
 
 def _pieces(text: bytes) -> Iterator[bytes]:

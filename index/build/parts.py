@@ -39,13 +39,15 @@ class Part:
     cost: int
     files: Sequence[str]
     memory: int
+    index_bytes: int
+    """The size of the index that it will join, which is zero in a whole build."""
 
     def build(self, *, brief: bool) -> None:
         if self.path.exists():  # A cluster may run a task twice.
             return
         partial = partial_path(self.workspace.staging)
         try:
-            with writing_part(partial, self.size, self.memory, brief=brief) as writer:
+            with writing_part(partial, self.size, self.index_bytes, self.memory, brief) as writer:
                 self._add_papers(writer)
             if not self.path.exists():
                 partial.rename(self.path)
@@ -70,7 +72,7 @@ class Part:
 
 
 def split_into_parts(
-    workspace: Workspace, plan: Plan, files: Sequence[str], workers: Workers
+    workspace: Workspace, plan: Plan, files: Sequence[str], workers: Workers, index_bytes: int
 ) -> list[Part]:
     """Parts of equal size, as many for each worker, so that all finish together."""
     total = int(plan["size"].sum())
@@ -83,7 +85,7 @@ def split_into_parts(
         path = workspace.staging / digest.hexdigest()[:32]
         (stored := partial_path(workspace.staging)).write_bytes(piece.data)
         size, cost = int(piece["size"].sum()), int(_costs(piece).sum())
-        parts.append(Part(workspace, path, stored, size, cost, files, workers.memory))
+        parts.append(Part(workspace, path, stored, size, cost, files, workers.memory, index_bytes))
     return parts
 
 

@@ -41,7 +41,8 @@ def update_index(
     if is_whole or set(indexed) != set(files):
         changes = find_changes(workspace, indexed, manifests)
         remove, summary = changes.remove, changes.summary
-        parts = split_into_parts(workspace, changes.plan, files, workers)
+        index_bytes = 0 if is_whole else workspace.sizes()[workspace.index]
+        parts = split_into_parts(workspace, changes.plan, files, workers, index_bytes)
         del changes
         _build_parts(workspace, parts, workers)
         _publish(workspace, parts, remove, manifests, workers.memory, replace=is_whole)

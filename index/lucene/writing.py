@@ -1,7 +1,7 @@
 """Writing to Lucene: a part of the index, and the commit that publishes parts."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -22,7 +22,7 @@ from litrank.indexing.lucene.jvm import (
 from litrank.indexing.lucene.schema import DocumentWriter
 from litrank.indexing.lucene.segments import segments_of
 from litrank.indexing.word_filter import ENDING as FILTER
-from litrank.indexing.word_filter import FilterWriter
+from litrank.indexing.word_filter import FilterWriter, merge_filters
 from litrank.ingesting.corpus.keys import Numbers
 from litrank.terms.text.tokens import MAX_TOKEN_BYTES
 
@@ -40,7 +40,7 @@ _LESS_COMPILING = [
 
 @contextmanager
 def writing_part(
-    path: Path, text_bytes: int, memory: int, *, brief: bool
+    path: Path, text_bytes: int, index_bytes: int, memory: int, brief: bool
 ) -> Iterator[DocumentWriter]:
     """`brief` says that the process ends too soon for Java's best compiler to pay off."""
     heap = min(memory * 2 // 3, 4 << 30)
@@ -57,12 +57,10 @@ def writing_part(
         config.setUseCompoundFile(False)
         writer = lucene("index.IndexWriter")(open_directory(path), config)
         try:
-            words = FilterWriter(text_bytes)
+            words = FilterWriter(text_bytes, merged_bytes=min(index_bytes, _LARGEST_MERGE // 2))
             yield (documents := DocumentWriter(writer, words))
             writer.commit()
-            reader = open_reader(open_directory(path))
-            words.write(path, [segment.id for segment in segments_of(reader)])
-            reader.close()
+            words.write(path, _segment_ids(path))
             if writer.getDocStats().numDocs != documents.added:
                 raise DataError(f"{path}: Lucene did not keep all documents; {RESUME}")
         finally:
@@ -113,6 +111,7 @@ def publish_changes(
 ) -> None:
     """Take some papers out and add the parts, in one commit."""
     with using_lucene(index, RESUME):
+        before = _segment_ids(index).union(*map(_segment_ids, parts))
         writer = lucene("index.IndexWriter")(open_directory(index), _config(memory))
         try:
             for first in range(0, len(remove), _REMOVALS_AT_ONCE):
@@ -131,6 +130,13 @@ def publish_changes(
             writer.commit()
         finally:
             writer.rollback()
+        after = _segment_ids(index)
+    merge_filters(index, before - after, after - before)
+
+
+def _segment_ids(folder: Path) -> set[str]:
+    with closing(open_reader(open_directory(folder))) as reader:
+        return {segment.id for segment in segments_of(reader)}
 
 
 def _link_filters(index: Path, parts: Sequence[Path]) -> None:

@@ -1,5 +1,6 @@
 """The filter may pass what is absent, but must never hide what is there."""
 
+import json
 import random
 import shutil
 from itertools import product
@@ -55,3 +56,23 @@ def test_counts_are_the_same_with_the_filter_and_with_a_damaged_one(indexed):
         assert counts_of(ranking) == expected
         file.write_bytes(bytes(file.stat().st_size))
         shutil.rmtree(workspace / "cache")
+
+
+@pytest.mark.parametrize("lost", [None, 1])
+def test_merged_segments_hide_nothing_and_keep_a_filter_if_all_their_sources_had_one(
+    lost, tmp_path
+):
+    rng, records, workspace = random.Random(9), [], tmp_path / "workspace"
+    for day, count in enumerate([300, 5, 40, 20, 300, 8]):
+        texts = (" ".join(rng.choices(WORDS, k=rng.randrange(6))) for _ in range(count))
+        new = [{"id": f"{day}-{number}", "title": text} for number, text in enumerate(texts)]
+        records += new
+        (path := tmp_path / f"{day}.jsonl").write_text("\n".join(map(json.dumps, new)))
+        litrank.index(path, workspace=workspace)
+        if day == lost:
+            max(workspace.glob("index/*.filter"), key=lambda file: file.stat().st_mtime_ns).unlink()
+    segments, filters = (len(list(workspace.glob(f"index/*.{end}"))) for end in ("si", "filter"))
+    assert segments < 4 and filters == segments - (lost is not None)
+    phrases = [" ".join(each) for size in (2, 3) for each in product(WORDS, repeat=size)]
+    ranking = litrank.rank("c", phrases, all=True, literal=True, workspace=workspace)
+    assert counts_of(ranking) == Scan(records).counts(phrases, "c")
