@@ -83,7 +83,26 @@ def find_changes(
         conflicts=len(conflicts),
         examples=[f"{record.pmcid} with PMID {record.pmid}" for record in examples],
     )
-    return Changes(distinct(before["paper"]), after, summary)
+    if not len(before):  # A whole build is spared copies of its plan.
+        return Changes(before["paper"], after, summary)
+    changed = _changed_papers(before, after)
+    remove = changed[contains(distinct(before["paper"]), changed)]
+    return Changes(remove, after[contains(changed, after["paper"])], summary)
+
+
+def _changed_papers(before: Plan, after: Plan) -> Numbers:
+    """Those with other records, or another order of them. The rest only had to be compared."""
+    _, old, new = np.intersect1d(_places(before), _places(after), return_indices=True)
+    is_same = before["paper"][old] == after["paper"][new]
+    is_same &= _following(before)[old] == _following(after)[new]
+    return distinct(
+        np.delete(before["paper"], old[is_same]), np.delete(after["paper"], new[is_same])
+    )
+
+
+def _following(plan: Plan) -> Numbers:
+    """The place of the next record of each record's paper, or -1."""
+    return np.where(ends_of_runs(plan["paper"]), -1, np.roll(_places(plan), -1))
 
 
 def _compare(

@@ -215,6 +215,17 @@ def test_a_second_run_does_only_what_is_new(run, tmp_path):
     assert table[["id", "title", "date_precision"]].to_numpy().tolist() == [["1", "one", "year"]]
 
 
+def test_an_update_leaves_alone_the_papers_that_it_only_resembles(run, tmp_path):
+    title = "A title that is long enough to be particular to one paper"
+    rows = "".join(f"{pmid},2001,{title}\n" for pmid in range(1, 31))
+    (tmp_path / "own.csv").write_text(f"id,date,title\n{rows}")
+    litrank.index("own.csv", pmids=True)
+    before = set(tmp_path.glob("workspace/index/_*"))
+    assert litrank.index(write_pubmed(tmp_path / "a.xml", article(31, title, 2001))) == 31
+    assert before < set(tmp_path.glob("workspace/index/_*"))
+    assert not list(tmp_path.glob("workspace/index/*.liv"))  # Lucene's record of deletions.
+
+
 GOOD = article_set(*(article(pmid, "bad") for pmid in range(100, 2000)))
 PACKED = gzip.compress(GOOD)
 BOMB = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
