@@ -10,7 +10,7 @@ import mmap
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -54,6 +54,7 @@ class Cache:
         self._lock = threading.Lock()
         self._memory: dict[str, memoryview] = {}
         self._memory_bytes = 0
+        self._unwritten: set[str] = set()
         self._private: set[Path] | None = None
 
     def kept(self, folder: str, inputs: object, make: Callable[[], bytes]) -> bytes | memoryview:
@@ -90,7 +91,8 @@ class Cache:
             self._memory[name] = memoryview(value)
             self._memory_bytes += _cost(self._memory[name])
             while self._memory_bytes > MEMORY_BYTES:
-                self._forget(next(iter(self._memory)))
+                self._forget(oldest := next(iter(self._memory)))
+                self._unwritten.discard(oldest)
 
     def write(self, name: str, value: bytes) -> None:
         """Keep a value on disk. It takes up memory only once it is read, or if that fails."""
@@ -107,6 +109,7 @@ class Cache:
                 stream.writelines([value, crc_of(self._seal + name, value)])
         except (OSError, DataError):
             self.remember(name, value)
+            self._unwritten.add(name)
 
     @contextmanager
     def private(self) -> Iterator[None]:
@@ -120,19 +123,19 @@ class Cache:
                 path.unlink(missing_ok=True)
 
     def keep_only(self, folder: str, names: Iterable[str]) -> None:
-        for name in set(self.names(folder)) - set(names):
-            with suppress(OSError):
-                delete(self._workspace.cache / name)
+        """Delete the folder's other entries. An entry's ending is no part of its name here."""
+        _delete_others((self._workspace.cache / folder).glob("*"), map(os.path.basename, names))
 
     def clear_memory(self) -> None:
-        self._memory, self._memory_bytes = {}, 0
+        self._memory, self._memory_bytes, self._unwritten = {}, 0, set()
 
     def names(self, folder: str) -> list[str]:
-        """The entries of a folder on disk."""
-        try:
-            return [f"{folder}/{path.name}" for path in (self._workspace.cache / folder).iterdir()]
-        except OSError:
-            return []
+        """The entries of a folder. A read-only workspace has some in memory alone."""
+        names = {name for name in self._unwritten.copy() if name.startswith(f"{folder}/")}
+        with suppress(OSError):
+            paths = (self._workspace.cache / folder).iterdir()
+            names |= {f"{folder}/{path.name}" for path in paths}
+        return sorted(names)
 
     @contextmanager
     def _room_for(self, size: int) -> Iterator[None]:
@@ -211,9 +214,14 @@ def _checksum_of(folders: tuple[Path, ...]) -> str:
     return crc_of(VERSION, b"".join(sources)).hex()
 
 
-def drop_other_segments(workspace: Workspace, segments: Iterable[str]) -> None:
-    kept = set(segments)
+def drop_other_segments(workspace: Workspace, segments: Collection[str]) -> None:
     for pattern in (f"{SEGMENTS}/*", f"{PREPARED}/*/*"):
-        for path in workspace.cache.glob(pattern):
-            if path.stem not in kept and path.suffix != ".keys":
+        _delete_others(workspace.cache.glob(pattern), segments)
+
+
+def _delete_others(paths: Iterable[Path], stems: Iterable[str]) -> None:
+    kept = set(stems)
+    for path in paths:
+        if path.stem not in kept:
+            with suppress(OSError):
                 delete(path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -47,10 +48,11 @@ class Block:
 
     def _trimmed(self) -> tuple[DocumentSets, Positions]:
         """A pack is not read for a few of its sets."""
-        if 2 * self._postings() < len(self.pack.documents):
+        if 2 * self._postings < len(self.pack.documents):
             return self.pack.take(self.rows), np.arange(len(self.rows))
         return self.pack, self.rows
 
+    @cached_property
     def _postings(self) -> int:
         return int((self.pack.offsets[self.rows + 1] - self.pack.offsets[self.rows]).sum())
 
@@ -76,7 +78,7 @@ class PreparedBlock(Block):
 
     def pairs(self, mask: Mask) -> Pairs:
         by_label = self.label_starts is not None
-        if not by_label and self._postings() < _COST_BY_DOCUMENT * np.count_nonzero(mask):
+        if not by_label and self._postings < _COST_BY_DOCUMENT * np.count_nonzero(mask):
             return super().pairs(mask)
         rows, labels, documents = self.prepared.mentions_in(np.flatnonzero(mask))
         positions = self.position_of_row[rows]

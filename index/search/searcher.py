@@ -20,7 +20,8 @@ from litrank.indexing.search.blocks import Block
 from litrank.indexing.search.columns import Columns
 from litrank.indexing.search.documents import DocumentReader
 from litrank.indexing.search.fetching import charge_matches, fetch
-from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets, keys_of
+from litrank.indexing.search.key_tables import keys_of
+from litrank.indexing.search.set_cache import FEW_TERMS, KeptSets
 from litrank.indexing.search.vocabularies import PreparedVocabularies
 from litrank.indexing.search.weighing import POSTINGS_AT_ONCE, Found, Mentions, combine
 from litrank.indexing.sets import DocumentSets, Positions, run_starts, spans

@@ -8,7 +8,6 @@ import numpy as np
 
 from litrank.base.budget import require
 from litrank.base.cache import PREPARED, Cache
-from litrank.base.checksums import digest
 from litrank.base.fields import CONTENT_FIELDS
 from litrank.base.garbage import without_garbage_collection
 from litrank.indexing.arrays import as_arrays, as_bytes
@@ -17,8 +16,8 @@ from litrank.indexing.lucene.segments import Segment
 from litrank.indexing.search.blocks import PreparedBlock, Wanted
 from litrank.indexing.search.columns import Columns
 from litrank.indexing.search.fetching import fetch
+from litrank.indexing.search.key_tables import Keys, KeyTables, keys_of
 from litrank.indexing.search.prepared import Prepared
-from litrank.indexing.search.set_cache import Keys, keys_of
 from litrank.indexing.sets import Positions, run_starts
 from litrank.terms.names.parsed import Terms
 from litrank.terms.names.queries import Thing
@@ -28,22 +27,21 @@ _NAMES_A_FOLDER = 300_000
 
 
 class PreparedVocabularies:
-    """Each has a folder in the cache, with its entries' keys and a file for each segment."""
+    """Each has a folder in the cache, with a file for each segment."""
 
     def __init__(self, commit: Commit, columns: Columns, cache: Cache) -> None:
         self._commit = commit
         self._columns = columns
         self._cache = cache
-        self._keys: dict[str, list[Positions]] = {}
-        """For each folder, its keys in order and their rows."""
+        self._tables = KeyTables(cache, PREPARED)
 
     def prepare(self, vocabulary: Terms) -> list[str]:
         """Search the segments that lack it. Returns its folders."""
         keys, folders = keys_of(vocabulary, CONTENT_FIELDS), []
         cuts = run_starts(vocabulary.label_starts[:-1] // _NAMES_A_FOLDER)[1:]
         for positions in np.split(np.arange(len(keys)), cuts):
-            folders.append(folder := f"{PREPARED}/{digest(keys[positions].tobytes()):016x}")
-            is_listed = folder in self._listed()
+            folders.append(folder := self._tables.name(keys[positions]))
+            is_listed = folder in self._tables.listed()
             segments = self._commit.segments
             if lacking := [
                 each for each in segments if not (is_listed and self._read(folder, each))
@@ -57,14 +55,13 @@ class PreparedVocabularies:
         A row stands for one position, so the repeats of a term are left to be searched for.
         """
         found = []
-        for folder, (held, rows) in self._listed().items():
-            at = held.searchsorted(keys[order]).clip(max=len(held) - 1)
-            if (is_held := held[at] == keys[order]).any():
-                position_of_row = np.full(len(held), -1)
-                position_of_row[rows[at[is_held]]] = order[is_held]
+        for folder, table in self._tables.listed().items():
+            if (is_held := (rows := table.rows_of(keys[order])) >= 0).any():
+                position_of_row = np.full(len(table.rows), -1)
+                position_of_row[rows[is_held]] = order[is_held]
                 own = np.flatnonzero(position_of_row >= 0)
                 found.append(Wanted(folder, position_of_row[own], own, position_of_row))
-                order = order[position_of_row[rows[at]] != order]
+                order = order[position_of_row[rows] != order]
         return found
 
     def blocks(
@@ -83,9 +80,7 @@ class PreparedVocabularies:
             things = {at: query for at, query in queries if isinstance(query, Thing)}
         if not things:
             return
-        keys = keys_of(entries, CONTENT_FIELDS)[list(things)]
-        self._keys = self._keys | {folder: (listed := [np.sort(keys), np.argsort(keys)])}
-        self._cache.write(f"{folder}/rows.keys", as_bytes(listed))
+        self._tables.add(folder, keys_of(entries, CONTENT_FIELDS)[list(things)])
         found = fetch(self._commit, list(things.values()), CONTENT_FIELDS, segments)
         for segment, parts in groupby(found, itemgetter(0)):
             cells = self._columns.cells(CONTENT_FIELDS)[segment]
@@ -95,14 +90,3 @@ class PreparedVocabularies:
     def _read(self, folder: str, segment: Segment) -> Prepared | None:
         stored = self._cache.read(f"{folder}/{segment.id}.segment")
         return None if stored is None else Prepared(*as_arrays(stored))
-
-    def _listed(self) -> dict[str, list[Positions]]:
-        listed, known = {}, self._keys
-        # What a read-only workspace lacks is in memory alone.
-        for folder in dict.fromkeys([*self._cache.names(PREPARED), *known]):
-            if folder in known:
-                listed[folder] = known[folder]
-            elif stored := self._cache.read(f"{folder}/rows.keys"):
-                listed[folder] = as_arrays(stored)
-        self._keys = listed
-        return listed

@@ -29,6 +29,7 @@ from litrank.base.options import declared
 from litrank.base.question import Question
 from litrank.base.workspace import Workspace
 from litrank.commands.main import app
+from litrank.indexing.arrays import as_arrays
 
 RECORDS = random_records(random.Random(21), 600)
 THEMES = [f"t{topic}w{word}" for topic in range(6) for word in range(3)]
@@ -162,7 +163,8 @@ def test_an_edited_list_fetches_only_what_is_new(indexed):
     def kept_terms(terms):
         table = litrank.rank("cell", terms, all=True, workspace=workspace)
         assert counts_of(table) == Scan(RECORDS).counts(terms, "cell")
-        return sum(path.stat().st_size // 16 for path in workspace.glob("cache/segments/*/*.keys"))
+        tables = workspace.glob("cache/segments/*/*.keys")
+        return sum(len(as_arrays(path.read_bytes()[:-4])[0]) for path in tables)
 
     assert kept_terms(terms) == kept_terms(terms[:0:-1]) == len(terms)
     assert kept_terms(["liver", *terms]) == len(terms) + 1

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from unittest.mock import Mock
 
 import pytest
 from oracle import Scan, counts_of, days
@@ -204,13 +205,16 @@ def test_a_changed_vocabulary_is_prepared_when_first_ranked_and_the_old_one_goes
     assert not old.exists() and len(segment_files(copy)) == 3
 
 
-def test_a_read_only_workspace_prepares_a_new_vocabulary_once(copy, searched, monkeypatch):
+def test_a_read_only_workspace_searches_for_each_name_once(copy, searched, monkeypatch):
     write_vocabulary(copy, {"liver": [], "birchitis": []})
-    monkeypatch.setattr(cache.Cache, "write", cache.Cache.remember)
+    unknown = [f"w{number}" for number in range(40)]
+    litrank.rank("w0", unknown[:20], workspace=copy)  # Some sets are on disk.
+    monkeypatch.setattr(cache, "write_atomically", Mock(side_effect=PermissionError))
+    searched.clear()
     with litrank.open(copy) as index:
-        for _ in range(2):
-            index.rank("liver", "diseases")
-    assert sorted(searched) == ["birchitis", "liver"]
+        for targets in ["diseases", unknown] * 2:
+            index.rank("liver", targets)
+    assert sorted(searched) == sorted(["birchitis", "liver", *unknown[20:]])
 
 
 @pytest.mark.parametrize("targets", ["diseases", list(ENTRIES)])
@@ -219,7 +223,7 @@ def test_damage_changes_no_count(copy, damage, targets, monkeypatch):
     monkeypatch.setattr(cache, "_WORTH_MAPPING", 1)  # A large file's check is remembered.
     before = litrank.rank("t0w0", targets, all=True, workspace=copy)
     path = segment_files(copy)[0]
-    path = path.with_name("rows.keys") if damage == "the keys" else path
+    path = path.parent.with_suffix(".keys") if damage == "the keys" else path
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 1
     path.write_bytes(data[:100] if damage == "the end" else data)
