@@ -88,11 +88,7 @@ def index(
     """
     place = Workspace.at(workspace)
     given = late.building.Given(as_paths(paths), columns, changed.answer())
-    documents = late.building.index(place, given, resources, rebuild)
-    if documents > _MANY_DOCUMENTS or place.vocabularies.exists():
-        with closing(late.opened.Opened(place.root)) as opened:
-            opened.prepare()
-    return documents
+    return _prepared(place, late.building.index(place, given, resources, rebuild))
 
 
 @command
@@ -113,7 +109,16 @@ def remove(
 
     Returns the number of documents that are left.
     """
-    return late.building.remove(Workspace.at(workspace), as_paths(inputs), resources)
+    place = Workspace.at(workspace)
+    return _prepared(place, late.building.remove(place, as_paths(inputs), resources))
+
+
+def _prepared(workspace: Workspace, documents: int) -> int:
+    """Fill the cache for a build's new segments, and hand on its number of documents."""
+    if documents > _MANY_DOCUMENTS or workspace.vocabularies.exists():
+        with closing(late.opened.Opened(workspace.root)) as opened:
+            opened.prepare()
+    return documents
 
 
 @command

@@ -89,7 +89,7 @@ def backtest(
         terms = inquiry.terms("targets", targets, column)
         keys = inquiry.terms("key_phrases", key_phrases, None)
         scope = inquiry.scope
-        inquiry.record |= {"documents": scope.total, "later_documents": later.total}
+        inquiry.recording.facts |= {"documents": scope.total, "later_documents": later.total}
         table = late.later_papers.score_orders(
             scope, later, keys, between, terms, TOP_VIA, question
         )

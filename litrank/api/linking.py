@@ -36,7 +36,7 @@ def link(
         choose_format("link", Path(page).expanduser(), "html", as_paths(ontology))
     with late.inquiry.ask(index, "link", selection) as inquiry:
         entries = None if terms is None else inquiry.entries("terms", terms, column)
-        inquiry.record["searched"] = inquiry.scope.total
+        inquiry.recording.facts["searched"] = inquiry.scope.total
         table = late.links.link_table(inquiry, query, ontology, entries, settings)
     if page is not None:
         save(table, page, format="html")

@@ -61,7 +61,7 @@ def evidence(
             terms, item = inquiry.term("target", target), 0
         else:
             terms = inquiry.terms("targets", targets, column)
-            item, inquiry.record["target"] = terms.position_of(target), target
+            item, inquiry.recording.facts["target"] = terms.position_of(target), target
         queries, drug = [terms.query(item)], None
         if key_phrase is not None:
             key = inquiry.term("key_phrase", key_phrase)
@@ -72,7 +72,7 @@ def evidence(
         else:
             path = queries[1], inquiry.term("via", via).query(0), queries[0]
             table = late.evidence.evidence_of_path(inquiry.scope, path, top, order)
-        inquiry.record["searched"] = inquiry.scope.total
+        inquiry.recording.facts["searched"] = inquiry.scope.total
         return inquiry.result(table, top=top, order=order)
 
 

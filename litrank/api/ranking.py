@@ -65,7 +65,9 @@ def rank(
         if listed:
             inquiry.advise_on_hits(table)
         if relations:
-            inquiry.record["relations"] = late.rows.add_relations(table, inquiry.scope, terms, keys)
+            inquiry.recording.facts["relations"] = late.rows.add_relations(
+                table, inquiry.scope, terms, keys
+            )
         return inquiry.ranking(table)
 
 

@@ -1,5 +1,6 @@
 """Notices about how a question's terms were matched. They name only what affects its answer."""
 
+from collections.abc import Mapping
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -8,9 +9,10 @@ import numpy as np
 from litrank.base.errors import abridged, notice
 from litrank.indexing.search.scope import Scope
 from litrank.terms.names.known_symbols import may_be_prose
-from litrank.terms.names.lookup import Vocabularies
+from litrank.terms.names.lookup import Reading, Vocabularies
 from litrank.terms.names.near_names import near_names
 from litrank.terms.names.parsed import ParsedList, Terms
+from litrank.terms.names.parsing import unclear
 from litrank.terms.names.queries import Name, Query, Thing, things
 
 if TYPE_CHECKING:
@@ -20,6 +22,18 @@ _TOP_HITS = 20
 _FEW_DOCUMENTS = 10
 _MOST_CHECKED, _MOST_SUGGESTED = 200, 5
 _MUCH_MORE, _LEAST_MORE = 1.25, 5
+
+
+def on_readings(readings: Mapping[str, Reading]) -> None:
+    for name, reading in readings.items():
+        if reading.meaning:
+            entry = reading.meaning.term
+            notice(
+                f"{name!r} is read as {entry.name}{f' ({entry.id})' if entry.id else ''}, with "
+                "all its names; in double quotes it would be those words alone"
+            )
+        elif reading.choices:
+            notice(unclear(name, reading))
 
 
 def on_typed(scope: Scope, term: Terms, known: Vocabularies) -> None:

@@ -5,18 +5,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import msgspec
-
-from litrank.base.declaring import running_arguments
 from litrank.base.errors import DataError, UsageError, collecting_notices, notice
 from litrank.base.fields import CONTENT_FIELDS
-from litrank.base.flags import with_flags
 from litrank.base.options import TermSource
 from litrank.base.question import Matching, Selection
-from litrank.base.stored_list import StoredList
-from litrank.base.version import VERSION
 from litrank.indexing.lucene.jvm import start_early
 from litrank.indexing.search.scope import Scope, filtered, whole_index
 from litrank.indexing.search.searcher import Searcher
@@ -25,13 +19,13 @@ from litrank.open_index import advice
 from litrank.open_index.list_cache import read_content
 from litrank.open_index.list_files import Content
 from litrank.open_index.opened import Opened
-from litrank.provenance.recipes import Recipe, recipe_of
+from litrank.provenance.recording import Recording
 from litrank.report.results import result
 from litrank.terms.files.entries import Entry
 from litrank.terms.files.term_lists import read_list
 from litrank.terms.names.lookup import Vocabularies
 from litrank.terms.names.parsed import ParsedList, Terms
-from litrank.terms.names.parsing import Use, parse_typed, unclear
+from litrank.terms.names.parsing import Use, parse_typed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,11 +48,13 @@ def ask(
 ) -> Iterator["Inquiry"]:
     start_early(index.workspace.index)
     with collecting_notices() as notices, ExitStack() as resources:
-        inquiry = Inquiry(index, command, selection, with_table, notices, resources)
+        inquiry = Inquiry(
+            index, selection, Recording(command, selection, notices), with_table, resources
+        )
         if selection.until:
             for name in ("mesh", "retracted"):
                 if name in selection.fields + selection.exclude:
-                    inquiry.use_hindsight(name, f"'{name}' draws on what was known only")
+                    inquiry.recording.add_hindsight(name, f"'{name}' draws on what was known only")
         yield inquiry
         if not (inquiry.known or selection.literal or command == "link"):
             index.say_once(_NO_VOCABULARIES)
@@ -67,18 +63,12 @@ def ask(
 @dataclass
 class Inquiry:
     index: Opened
-    command: str
     selection: Selection
+    recording: Recording
     _with_table: bool
-    _notices: list[str]
     _resources: ExitStack
-    record: dict[str, Any] = field(default_factory=dict)
-    """What the provenance holds beyond the options: terms and lists by role, and findings."""
     _terms: dict[str, Terms] = field(default_factory=dict)
     lists: dict[str, ParsedList] = field(default_factory=dict)
-    held: dict[str, StoredList] = field(default_factory=dict)
-    """The lists and the ontology, by role, as a provenance file holds them."""
-    _hindsight: list[str] = field(default_factory=list)
     _has_read_standard_input: bool = False
 
     # `cached_property` would make all threads wait for one lock, before Python 3.12.
@@ -125,7 +115,7 @@ class Inquiry:
     def term(self, role: str, text: str) -> Terms:
         """Parse a term that the user typed, and record it under its role."""
         self._start()
-        self.record[role] = text
+        self.recording.facts[role] = text
         term = self._terms[role] = self._typed(role, text)
         advice.on_typed(self.scope, term, self.known)
         matching = self._matching(role)
@@ -140,7 +130,7 @@ class Inquiry:
         """Both key phrases. From now on, only the documents that name just one of them count."""
         keys = Terms.joined([key, self.term("versus", text)])
         self._scope = self.scope.with_just_one(keys.query(0), keys.query(1))
-        alone = self.record["alone"] = self.scope.counts(keys).tolist()
+        alone = self.recording.facts["alone"] = self.scope.counts(keys).tolist()
         if not all(alone):
             one, other = keys.names[:: -1 if alone[0] else 1]
             raise DataError(
@@ -160,8 +150,8 @@ class Inquiry:
         self._keep_by_document(parsed)
         for text in parsed.notices:
             notice(text)
-        self._record_list(role, parsed.stored, column, parsed.entries, parsed.checksum)
-        self.record[role]["read_as_genes"] = parsed.is_matched_as_genes
+        self.recording.add_list(role, parsed.stored, column, parsed.entries, parsed.checksum)
+        self.recording.facts[role]["read_as_genes"] = parsed.is_matched_as_genes
         self.lists[role], self._terms[role] = parsed, parsed.terms
         if role in _TARGETS:
             self._terms[role] = parsed.terms.without(self.selection.without)
@@ -180,7 +170,7 @@ class Inquiry:
             self._keep_by_document(each)
         terms = self._terms[role] = Terms.joined([each.terms for each in parsed])
         files = ", ".join(str(each.stored.file) for each in parsed)
-        self.record[role] = {"file": files, "terms": len(terms)}
+        self.recording.facts[role] = {"file": files, "terms": len(terms)}
         return terms
 
     def _keep_by_document(self, parsed: ParsedList) -> None:
@@ -200,27 +190,16 @@ class Inquiry:
         found = [each for at in range(len(key)) for each in suggest(self.scope, key.take([at]))]
         with collecting_notices(quiet=True):  # Advice on a list is for whoever wrote it.
             terms = self.terms(role, list(dict.fromkeys(found)), None)
-        del self.held[role]  # A replay finds them again.
-        self.record[role] = {"suggested": True, "terms": len(terms)}
+        del self.recording.held[role]  # A replay finds them again.
+        self.recording.facts[role] = {"suggested": True, "terms": len(terms)}
         return terms
 
     def entries(self, role: str, source: TermSource, column: str | int | None) -> list[Entry]:
         """Read a list whose names are not searched for, and record it under its role."""
         with self._reading(role, source) as content:
             names, stored = read_content(content, partial(read_list, column=column))
-        self._record_list(role, stored, column, len(names.entries), names.checksum)
+        self.recording.add_list(role, stored, column, len(names.entries), names.checksum)
         return names.entries
-
-    def _record_list(
-        self, role: str, stored: StoredList, column: object, size: int, checksum: str
-    ) -> None:
-        self.held[role] = stored
-        self.record[role] = {
-            "file": stored.file,
-            "column": column,
-            "terms": size,
-            "sha256_of_terms": checksum,
-        }
 
     @contextmanager
     def _reading(self, role: str, source: TermSource) -> Iterator[Content]:
@@ -255,28 +234,8 @@ class Inquiry:
                 f"no paper is dated after {until}, so there is nothing to check against; "
                 "give an earlier `until=`, or index later papers"
             )
-        self.use_hindsight(name, f"{what} count papers")
+        self.recording.add_hindsight(name, f"{what} count papers")
         return later
-
-    def use_hindsight(self, name: str, what: str) -> None:
-        self._hindsight.append(name)
-        notice(f"hindsight: {what} after the window")
-
-    def provenance(self, **own_options: object) -> dict[str, Any]:
-        options = dict(vars(self.selection))
-        window = {"from": options.pop("since"), "until": options.pop("until")}
-        options["synonyms"] = list(map(_described, self.known.given))
-        return {
-            "version": VERSION,
-            "command": self.command,
-            "window": window,
-            "options": as_json(options | own_options),
-            "hindsight": self._hindsight,
-            **self.record,
-            "vocabularies": list(map(_described, self.known.downloaded)),
-            "notices": list(map(with_flags, self._notices)),
-            "inputs": self.searcher.described_inputs,
-        }
 
     def advise_on_hits(self, ranking: "pd.DataFrame") -> None:
         advice.on_hits(self.scope, self.lists["targets"], ranking, self.known)
@@ -285,8 +244,10 @@ class Inquiry:
         self, table: "pd.DataFrame", asked: "Asked | Linked | None" = None, **own_options: object
     ) -> "pd.DataFrame":
         """The table as the API returns it, with what produced it in `attrs["provenance"]`."""
-        record = self.provenance(**own_options)
-        return result(table, record, {"": asked} if asked else {}, self._recipe())
+        record = self.recording.provenance(self.known, self.searcher.described_inputs, own_options)
+        return result(
+            table, record, {"": asked} if asked else {}, self.recording.recipe(self.known)
+        )
 
     def ranking(
         self, table: "pd.DataFrame", vias: list[list[int]] | None = None, **own_options: object
@@ -298,20 +259,11 @@ class Inquiry:
         if own := self.lists["targets"].own_rows:
             table, places, cells = with_own_rows(table, own)
             vias = vias and [vias[place] for place in places.tolist()]
-            self.held["targets"] = replace(self.held["targets"], cells=cells)
+            held = self.recording.held
+            held["targets"] = replace(held["targets"], cells=cells)
         rows = Asked.rows_of(table, vias)
         asked = Asked(self.index.workspace.root, self.selection, self._terms, rows)
         return self.result(table, asked, **own_options)
-
-    def _recipe(self) -> Recipe:
-        arguments = running_arguments()
-        # `check` records its option `terms` under the role of the targets.
-        held: dict[str, StoredList | list[StoredList]] = {
-            role if role in arguments else "terms": each for role, each in self.held.items()
-        }
-        if self.known.given:
-            held["synonyms"] = [each.stored for each in self.known.given]
-        return recipe_of(self.command, arguments, held)
 
     def _matching(self, role: str) -> Matching:
         """A key phrase is never forced to be a gene, since CAD may be a disease."""
@@ -324,29 +276,16 @@ class Inquiry:
             if reading.meaning:
                 entry, source = reading.meaning.term, reading.meaning.vocabulary.stored.file
                 read_as = {"name": entry.name, "id": entry.id, "vocabulary": source}
-                self.record.setdefault("read_as", {})[name] = read_as
-                notice(
-                    f"{name!r} is read as {entry.name}{f' ({entry.id})' if entry.id else ''}, with "
-                    "all its names; in double quotes it would be those words alone"
-                )
-            elif reading.choices:
-                notice(unclear(name, reading))
+                self.recording.facts.setdefault("read_as", {})[name] = read_as
+        advice.on_readings(readings)
         return term.without(self.selection.without) if role in _TARGETS else term
 
     def _report_left_out(self, documents: Scope) -> None:
         undated = documents.undated().total
         vague = documents.vaguely_dated(self.selection.since, self.selection.until)
-        self.record["left_out"] = {"undated": undated, "vaguely_dated": vague}
+        self.recording.facts["left_out"] = {"undated": undated, "vaguely_dated": vague}
         if undated or vague:
             notice(
                 f"the window leaves out {undated:,} undated document(s), and {vague:,} "
                 "dated only by a year or month that lies partly outside it"
             )
-
-
-def _described(vocabulary: ParsedList) -> dict[str, str | None]:
-    return {"file": vocabulary.stored.file, "md5": vocabulary.stored.md5}
-
-
-def as_json(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))

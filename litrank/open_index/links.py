@@ -42,7 +42,7 @@ def link_table(
     ontology = _ontology(inquiry, source, meanwhile=fetch)
     documents, background = fetch()
     wanted = None if entries is None else find_terms(ontology, entries)
-    inquiry.record |= {"documents": len(documents), "background": len(background)}
+    inquiry.recording.facts |= {"documents": len(documents), "background": len(background)}
     # BLAS's own threads spin on a busy machine, and their number changes the last digits.
     with threadpool_limits(1, "blas"):
         linker = Linker(documents, ontology, settings, background)
@@ -82,8 +82,8 @@ def _ontology(inquiry: Inquiry, given: TermSource, meanwhile: Callable[[], objec
     data = None
     if not content.is_vocabulary:
         data = bytes(cache.kept(ONTOLOGIES, (md5, "file"), partial(compressed, whole)))
-    inquiry.held["ontology"] = StoredList(file, md5, data)
-    inquiry.record["ontology"] = {"file": file, "md5": md5, "release": ontology.release}
+    inquiry.recording.held["ontology"] = StoredList(file, md5, data)
+    inquiry.recording.facts["ontology"] = {"file": file, "md5": md5, "release": ontology.release}
     if missing := ontology.undefined_parents:
         notice(
             f"{file}: {len(missing):,} parent(s), such as {missing[0]}, are not current terms of "

@@ -1,6 +1,5 @@
 """What it takes to ask a question again: its arguments, and the content of its lists."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -33,15 +32,6 @@ class ExperimentRecipe(msgspec.Struct, frozen=True):
     name: str
     config: Config
     ranking: Recipe
-
-
-def recipe_of(
-    command: str, arguments: Mapping[str, Any], lists: Mapping[str, StoredList | list[StoredList]]
-) -> Recipe:
-    plain = {name: value for name, value in arguments.items() if name not in lists}
-    return Recipe(
-        command, {name: plain[name] for name in sorted(plain)}, dict(sorted(lists.items()))
-    )
 
 
 def compressed(data: bytes) -> bytes:
