@@ -53,4 +53,4 @@ def _text(cell: Any) -> str:
     shown = cell.number_format.lower()
     if "y" not in shown:
         return f"{value.day}-{value:%b}"  # A symbol such as SEPT2 that was taken for a date.
-    return f"{value:%Y-%m-%d}" if "d" in shown else f"{value:%Y-%m}"
+    return value.strftime("%Y-%m-%d" if "d" in shown else "%Y-%m" if "m" in shown else "%Y")

@@ -102,10 +102,11 @@ def uninverted(value: Any) -> list[str]:
 
 def without_copyright(text: str) -> str:
     """An abstract without the publisher's notice at its end."""
-    for found in _COPYRIGHT.finditer(text, max(len(text) - _LONGEST_COPYRIGHT, 0)):
+    plain = text.replace("\N{NO-BREAK SPACE}", " ")
+    for found in _COPYRIGHT.finditer(plain, max(len(text) - _LONGEST_COPYRIGHT, 0)):
         # Some abstracts open with the notice, and nothing marks where it ends.
         if found.start() or found[0].startswith("Copyright of"):
-            section = _SECTION.search(text, found.end())
+            section = _SECTION.search(plain, found.end())
             return text[: found.start()].rstrip() + (text[section.start() :] if section else "")
     return text
 

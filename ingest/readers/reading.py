@@ -43,6 +43,8 @@ def kind_of(path: Path) -> Kind:
     if suffix in _ARCHIVES:
         return "package"
     if suffix not in _XML:
+        if path.is_file() and not path.stat().st_size:
+            raise DataError("it is empty; check that the export finished")
         refuse_unread_format(path, own_corpus.start_of(path))
         raise DataError(
             "this is no export that litrank knows; give PubMed or PMC XML, RIS, or a table whose "

@@ -74,6 +74,7 @@ def test_each_paper_counts_once_and_in_its_window(tmp_path):
         ("a.json", '{"documents": [{"id": "7", "passages": []}]}', "BioC"),
         ("scholar.txt", "%0 Journal Article\n%T Zinc\n", "EndNote tagged"),
         ("papers.dat", "id,title\n1,Zinc\n", r"ends in \.csv"),
+        ("savedrecs.txt", "", "it is empty"),
         ("cut.xml", ENDNOTE[:-30], "cut or malformed XML"),
         ("empty.xml", "<xml><records/></xml>", "no records"),
     ],

@@ -316,6 +316,7 @@ def test_first_author(written, author):
         "Copyright © 2019 Yak Press.",
         "Copyright: © 2019 Roe et al. This is an open access article.",
         "Copyright 2023 Roe et al.",
+        "(C)\xa02020\xa0Yak\xa0Press.",
         "Crown Copyright (C) 2008 Published by Yak Press.",
         "Published by Elsevier Inc.",
         "(PsycInfo Database Record (c) 2024 APA, all rights reserved).",

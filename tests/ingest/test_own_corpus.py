@@ -171,9 +171,12 @@ def test_workbook(tmp_path):
     sheet.append([1, 1999, None, "Repeated id"])
     sheet.append([2, datetime.date(2004, 6, 1), "A month"])
     sheet["B6"].number_format = "mmm-yy"
+    sheet.append([3, datetime.date(2004, 1, 1), "A year"])
+    sheet["B7"].number_format = "yyyy"
     book.save(tmp_path / "a.xlsx")
     month = Document("2", "2004-06", title="A month", abstract=[])
-    assert list(read_corpus(tmp_path / "a.xlsx", CorpusLayout())) == [*DOCUMENTS, month]
+    year = Document("3", "2004", title="A year", abstract=[])
+    assert list(read_corpus(tmp_path / "a.xlsx", CorpusLayout())) == [*DOCUMENTS, month, year]
 
 
 def test_day_or_month_first(read):
