@@ -14,7 +14,7 @@ from litrank.indexing.build.updates import update_index
 from litrank.ingesting.corpus.file_changes import Answer
 from litrank.ingesting.corpus.pipeline import ingest_paths
 from litrank.ingesting.corpus.removal import remove_inputs
-from litrank.ingesting.readers.own_corpus import CorpusLayout
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 
 
 class Given(NamedTuple):

@@ -27,7 +27,7 @@ from litrank.ingesting.corpus.loose_files import (
 )
 from litrank.ingesting.corpus.records import Record
 from litrank.ingesting.corpus.writing import write_corpus_file
-from litrank.ingesting.readers.own_corpus import CorpusLayout
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 
 _NLM_ORIGIN = re.compile(r"pubmed[0-9]{2}n[0-9]{4}")
 _EXPORTS = {".nbib": "PubMed's nbib", ".ris": "RIS", ".ciw": "Web of Science"}
