@@ -71,7 +71,6 @@ class User:
         """Each collection as it was last indexed."""
         self.read_as = {}
         """The collection that each path held when it was last indexed."""
-        self.questions = 0
         self.create()
 
     def new_rows(self, kind, how_many, known=()):
@@ -204,7 +203,6 @@ class User:
 
     def answer(self, question, options):
         assert "`keep=True`" in question
-        self.questions += 1
         new, *old = map(Path, re.findall(r"/\S+?\.(?:csv|xml)(?:\.gz)?", question))
         new = self.links.get(new, new)
         is_edit = self.read_as[old[0] if old else new] == self.files[new].collection
@@ -227,7 +225,7 @@ class User:
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_counts_are_what_the_user_meant(tmp_path, seed, record_property):
+def test_counts_are_what_the_user_meant(tmp_path, seed):
     rng = random.Random(seed)
     user = User(tmp_path, rng)
     steps = [
@@ -239,4 +237,3 @@ def test_counts_are_what_the_user_meant(tmp_path, seed, record_property):
     for step in rng.choices(steps, k=STEPS):
         step()
     user.index()
-    record_property("questions", user.questions)

@@ -2,15 +2,15 @@
 
 import gzip
 from functools import partial
-from pathlib import Path
 
 import pytest
+from samples import FAULTS
 
 import litrank
 from litrank.base.errors import DataError
-from litrank.ingesting.readers.own_corpus import CorpusLayout, read_corpus
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
+from litrank.ingesting.readers.own_corpus import read_corpus
 
-FAULTS = Path(__file__).parent.parent / "faults"
 BIBTEX = (FAULTS / "bibtex" / "refs.bib").read_text()
 PUBTATOR = "7|t|Zinc and colds\n7|a|Zinc helped.\n7\t0\t4\tZinc\tChemical\tD015032\n"
 ENDNOTE = """<?xml version="1.0" encoding="UTF-8"?><xml><records>

@@ -6,8 +6,9 @@ import openpyxl
 import pytest
 
 from litrank.base.errors import DataError
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 from litrank.ingesting.readers.corpus_values import first_author, without_copyright
-from litrank.ingesting.readers.own_corpus import CorpusLayout, is_export, read_corpus
+from litrank.ingesting.readers.own_corpus import is_export, read_corpus
 
 TITLE, TEXT, DOI = "Yaks and H2S", "Yaks graze, at p<0.05.", "10.1000/yak"
 MARKED = "<i>Yaks</i> and H<sub>2</sub>S"

@@ -5,17 +5,17 @@ import random
 import re
 import tarfile
 from functools import partial
-from pathlib import Path
 
 import openpyxl
 import pytest
+from samples import FAULTS
 
 import litrank
 from litrank.base import tables
 from litrank.base.errors import DataError
-from litrank.ingesting.readers.own_corpus import CorpusLayout, read_corpus
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
+from litrank.ingesting.readers.own_corpus import read_corpus
 
-FAULTS = Path(__file__).parent.parent / "faults"
 COMMON_WORDS = "the|a|and|for|of|in|from|is|dinosaur|dinosaurs"
 """Each of the real papers has one of these."""
 

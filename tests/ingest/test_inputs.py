@@ -7,12 +7,11 @@ from unittest.mock import Mock
 
 import pytest
 from moments import spread, states_during
-from samples import article, full_text, write_pubmed
+from samples import FAULTS, article, full_text, write_pubmed
 
 import litrank
 from litrank.ingesting.corpus import columns
 
-FAULTS = Path(__file__).parent.parent / "faults"
 ROWS = ["1,aspirin,first", "2,heparin,second", "3,warfarin,third"]
 
 

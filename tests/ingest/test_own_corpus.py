@@ -12,8 +12,9 @@ import pytest
 from litrank.base import tables
 from litrank.base.errors import DataError
 from litrank.ingesting.corpus.document import Document
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 from litrank.ingesting.readers.markup import plain_text
-from litrank.ingesting.readers.own_corpus import CorpusLayout, read_corpus
+from litrank.ingesting.readers.own_corpus import read_corpus
 
 ROWS = [
     ["1", "2004-06-15", '"Smart" cells; again', "Sjögren’s, in\ntwo lines"],

@@ -5,7 +5,7 @@ from itertools import permutations
 from pathlib import Path
 
 import pytest
-from samples import article, deletion, full_text, write_pubmed
+from samples import FAULTS, article, deletion, full_text, write_pubmed
 
 import litrank
 from litrank.base.workspace import Workspace
@@ -15,7 +15,6 @@ from litrank.ingesting.corpus.index_changes import find_changes
 from litrank.ingesting.corpus.records import CorpusReader
 from litrank.ingesting.corpus.writing import write_corpus_file
 
-FAULTS = Path(__file__).parent.parent / "faults"
 TRIAL = "Vitamin D and falls in older women: a randomised trial"
 OTHER_TRIAL = "Calcium and falls in older women: a randomised trial"
 

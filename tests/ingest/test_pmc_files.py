@@ -2,30 +2,19 @@
 
 import gc
 import gzip
-import io
 import subprocess
 import sys
-import tarfile
 
 import pytest
 from jats_samples import DOCTYPE, article, ids, one, read, section
+from lxml import etree
+from samples import tar
 
 from litrank.base.errors import DataError
 from litrank.base.garbage import without_garbage_collection
 from litrank.ingesting.corpus.document import Deletion, Skipped
 from litrank.ingesting.readers import pmc, pmc_xml
 from litrank.ingesting.readers.reading import kind_of
-
-
-def tar(members):
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as archive:
-        for name, content in members.items():
-            content = content if isinstance(content, bytes) else content.encode()
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    return buffer.getvalue()
 
 
 @pytest.fixture
@@ -126,13 +115,17 @@ def test_memory_grows_with_an_articles_text_and_not_its_markup(tmp_path):
     assert large - small < 30_000  # for 10 MB more, whose whole tree would take 150 MB
 
 
-def test_surveying_a_file_leaves_no_garbage(tmp_path):
+def parsers():
+    return sum(issubclass(type(each), etree.XMLParser) for each in gc.get_objects())
+
+
+def test_surveying_a_file_leaves_no_parser_behind(tmp_path):
     """A command seldom collects garbage, and PMC has millions of files."""
     (tmp_path / "a.xml").write_text(article())
     with without_garbage_collection():
-        gc.collect()
+        before = parsers()
         assert {kind_of(tmp_path / "a.xml") for _ in range(100)} == {"articles"}
-        assert gc.collect() < 100
+        assert parsers() <= before
 
 
 def test_the_root_is_found_wherever_it_starts(tmp_path):

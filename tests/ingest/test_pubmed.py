@@ -1,3 +1,5 @@
+"""PubMed's XML: dates, authors, text and kinds, and bad records."""
+
 import datetime
 import io
 import random
@@ -11,6 +13,8 @@ from litrank.base import dates
 from litrank.base.errors import DataError
 from litrank.ingesting.corpus.document import Deletion
 from litrank.ingesting.readers import pubmed, pubmed_xml
+
+BOTH_WAYS = pytest.mark.parametrize("comment", ["", "<!-- The parser reads all that follows. -->"])
 
 
 def read(data):
@@ -70,7 +74,7 @@ def history(year, month, day, hour=None):
     {time}</PubMedPubDate></History>"""
 
 
-@pytest.mark.parametrize("comment", ["", "<!-- After a comment, no list is shortened. -->"])
+@BOTH_WAYS
 @pytest.mark.parametrize(
     ("printed", "entered", "date"),
     [
@@ -103,7 +107,7 @@ def test_a_later_version_is_not_dated_by_the_firsts_entry():
     assert read(article_set(record))[0].date == "2021-02-03"
 
 
-@pytest.mark.parametrize("comment", ["", "<!-- After a comment, no list is shortened. -->"])
+@BOTH_WAYS
 @pytest.mark.parametrize(
     ("first", "author"),
     [
@@ -179,22 +183,7 @@ def test_a_text_node_over_10_mb_is_read():
 
 def test_any_text_gives_a_real_date_or_none():
     rng, found = random.Random(1), set()
-    pieces = [
-        "2004",
-        "1865",
-        "0",
-        "31",
-        "29",
-        "Feb",
-        "fall",
-        "-",
-        " ",
-        " ",
-        ".",
-        "²",
-        "٣",
-        "9" * 30,
-    ]
+    pieces = ["2004", "1865", "0", "31", "29", "Feb", "fall", *"-  .²٣", "9" * 30]
     for _ in range(5000):
         parts = ["".join(rng.choices(pieces, k=rng.randrange(5))) for _ in range(3)]
         for date in (dates.from_text(" ".join(parts)), dates.from_parts(*parts)):
@@ -249,7 +238,7 @@ def test_books_and_old_roots():
 
 
 @pytest.mark.parametrize("chunk", [7, 64, 300, 1 << 17])
-def test_dropping_unused_lists_changes_nothing(monkeypatch, chunk):
+def test_references_and_long_lists_wherever_chunks_end(monkeypatch, chunk):
     cited = '<ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList>'
     ending = "<ReferenceList/></ReferenceList>"
     nested = f"<ReferenceList><ReferenceList>{cited}</ReferenceList>{cited}" + ending

@@ -1,13 +1,9 @@
 """PubMed and PMC files that are easily misread, counted on a real index."""
 
-from pathlib import Path
-
 import pytest
-from samples import article, full_text, write_pubmed
+from samples import FAULTS, article, full_text, write_pubmed
 
 import litrank
-
-FAULTS = Path(__file__).parent.parent / "faults"
 
 
 def counts(path, folder, *terms, **options):

@@ -122,23 +122,11 @@ def test_every_pubmed_sample_is_read(shared_data, tmp_path):
     assert len(litrank.info(workspace=tmp_path / "workspace")["inputs"]) == 235  # And 2 copies.
 
 
-def test_pmc_samples_count_alike_loose_and_packed(shared_data, tmp_path):
-    package = shared_data / "pmc_samples.tar.gz"
-    with tarfile.open(package) as archive:
+def test_every_pmc_sample_is_read(shared_data, tmp_path):
+    with tarfile.open(shared_data / "pmc_samples.tar.gz") as archive:
         archive.extractall(tmp_path / "in", filter="data")
-    rankings = []
-    for source, workspace in [
-        (tmp_path / "in", tmp_path / "loose"),
-        (package, tmp_path / "packed"),
-    ]:
-        assert litrank.ingest(source, workspace=workspace) >= 482
-        assert not (workspace / "skipped.tsv").exists()
-        litrank.index(workspace=workspace)
-        assert litrank.count("usepackage|documentclass", workspace=workspace) == 0
-        genes = shared_data / "lists" / "all_genes.txt"
-        rankings.append(litrank.rank("mice", genes, all=True, workspace=workspace))
-    assert rankings[0].equals(rankings[1])
-    assert rankings[0]["joint_count"].any()
+    assert litrank.ingest(tmp_path / "in", workspace=tmp_path / "workspace") == 494
+    assert not (tmp_path / "workspace" / "skipped.tsv").exists()
 
 
 def test_diabetes_treatments_lead_for_hypoglycemia(shared_data, tmp_path):

@@ -1,9 +1,11 @@
-"""Small synthetic inputs."""
+"""Small synthetic inputs, and the folder of those that are kept as files."""
 
 import gzip
 import io
 import tarfile
+from pathlib import Path
 
+FAULTS = Path(__file__).parent.parent / "faults"
 WORDS = [
     "stem",
     "cell",
@@ -88,10 +90,17 @@ def full_text(pmcid, body, pmid=None, year=2001):
     <body><p>{body}</p></body></article>"""
 
 
-def write_package(path, members):
-    with tarfile.open(path, "w:gz", compresslevel=1) as archive:
-        for name, text in members.items():
+def tar(members):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in members.items():
+            data = content if isinstance(content, bytes) else content.encode()
             member = tarfile.TarInfo(name)
-            member.size = len(text.encode())
-            archive.addfile(member, io.BytesIO(text.encode()))
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def write_package(path, members):
+    path.write_bytes(gzip.compress(tar(members), 1))
     return path
