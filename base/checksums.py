@@ -38,4 +38,5 @@ def crc_of(name: str, data: bytes | memoryview) -> bytes:
 
 
 def digest(data: bytes) -> int:
+    """A hash of 64 bits. Workspaces store it, so it must never change."""
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest())

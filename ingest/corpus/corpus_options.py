@@ -15,7 +15,8 @@ from litrank.ingesting.corpus.columns import read_columns
 from litrank.ingesting.corpus.file_changes import Inputs
 from litrank.ingesting.corpus.keys import Numbers, contains, distinct
 from litrank.ingesting.corpus.writing import OWN_KEYS, own_keys
-from litrank.ingesting.readers.own_corpus import CorpusLayout, read_corpus
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
+from litrank.ingesting.readers.own_corpus import read_corpus
 from litrank.ingesting.readers.reading import BAD_INPUT
 
 _FIRST_ROWS = 100

@@ -185,9 +185,9 @@ def _preference(file: Manifest) -> tuple[object, ...]:
 
 def _question(old: Manifest, new: Manifest, lacking: int) -> str:
     before = "it had" if old.place == new.place else f"{old.source.path} had, which is gone"
-    line = f"{new.source.path}: lacks all or part of {lacking:,} of the {old.documents:,} record(s)"
-    line += (
-        f" that {before}; give `replace=True` to drop the old records, or `keep=True` to keep both"
+    line = (
+        f"{new.source.path}: lacks all or part of {lacking:,} of the {old.documents:,} record(s) "
+        f"that {before}; give `replace=True` to drop the old records, or `keep=True` to keep both"
     )
     if old.source.layout != new.source.layout:
         line += ", or the options that those were read with"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from litrank.base.errors import abridged, notice
+from litrank.base.errors import notice
 from litrank.base.files import READ_ERRORS, open_input
 from litrank.base.tables import ending
 from litrank.base.workspace import Workspace, looks_like_workspace
@@ -44,7 +44,7 @@ class PassedOver:
 
     def report(self) -> None:
         for reason, count in self._counts.items():
-            names = abridged(self._names[reason], _NAMES_SHOWN)
+            names = ", ".join(self._names[reason])
             more = f" and {count - _NAMES_SHOWN:,} more" if count > _NAMES_SHOWN else ""
             notice(f"passed over {count:,} {reason}: {names}{more}")
 

@@ -4,13 +4,13 @@ A PMID is its own key. The keys of PMCIDs lie above all PMIDs, and the hashes of
 those. Zero stands for no id.
 """
 
-import hashlib
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from litrank.base.checksums import digest
 from litrank.ingesting.corpus.document import PMID_LIMIT
 
 Numbers = NDArray[np.integer[Any]]
@@ -23,8 +23,7 @@ _FITS_CACHE = 1 << 16
 
 
 def hash64(text: str) -> int:
-    digest = hashlib.blake2b(text.encode(errors="surrogateescape"), digest_size=8).digest()
-    return max(int.from_bytes(digest) >> 1, LEAST_HASH)
+    return max(digest(text.encode(errors="surrogateescape")) >> 1, LEAST_HASH)
 
 
 def pmcid_key(pmcid: str | None) -> int:

@@ -156,13 +156,7 @@ def write_batch(
         return {"files": np.array(table, np.int64), "paths": np.frombuffer(packed, np.uint8)}
 
     return write_corpus_file(
-        workspace,
-        name,
-        source,
-        None,
-        records(),
-        more_columns=columns,
-        **state,
+        workspace, name, source, None, records(), more_columns=columns, **state
     )
 
 

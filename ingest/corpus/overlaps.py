@@ -16,10 +16,8 @@ from litrank.ingesting.corpus.keys import (
     looked_up,
 )
 
-_PUBLIC, _WORDING = (
-    ("pmid", "pmcid", "doi"),
-    ("private", "title", "text", "id_and_start", "id_and_end"),
-)
+_PUBLIC = ("pmid", "pmcid", "doi")
+_WORDING = ("private", "title", "text", "id_and_start", "id_and_end")
 _ITSELF = 1 << 14  # A record's bit, beside those of its parts.
 
 

@@ -21,7 +21,7 @@ from litrank.ingesting.corpus.loose_files import still_skipped
 from litrank.ingesting.corpus.releases import of_another_baseline, report_gaps_and_years
 from litrank.ingesting.corpus.survey import Survey
 from litrank.ingesting.corpus.writing import write_corpus_file
-from litrank.ingesting.readers.own_corpus import CorpusLayout
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 from litrank.ingesting.readers.reading import BAD_INPUT, cause_of, read_records
 
 Outcome = Manifest | str

@@ -13,7 +13,7 @@ from litrank.ingesting.corpus.corpus_options import CorpusOptions
 from litrank.ingesting.corpus.file_changes import Inputs
 from litrank.ingesting.corpus.folders import COPIES, full_path, is_result, walk
 from litrank.ingesting.corpus.loose_files import Batcher
-from litrank.ingesting.readers.own_corpus import CorpusLayout
+from litrank.ingesting.readers.corpus_columns import CorpusLayout
 from litrank.ingesting.readers.reading import cause_of, kind_of, why_not_read
 
 

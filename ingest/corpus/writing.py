@@ -125,15 +125,8 @@ def _keys(document: Document) -> tuple[int, ...]:
     pmid = int(document.pmid or 0)
     private = hash64(document.id) if document.part or not (pmid or pmcid or doi) else 0
     version = min(document.version, _HIGHEST_VERSION)
-    return (
-        pmid,
-        pmcid,
-        doi,
-        private,
-        version,
-        document.part,
-        _title_and_year(letters(document.title), document.date),
-    )
+    title_and_year = _title_and_year(letters(document.title), document.date)
+    return pmid, pmcid, doi, private, version, document.part, title_and_year
 
 
 def own_keys(document: Document) -> tuple[int, ...]:

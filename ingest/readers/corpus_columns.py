@@ -10,7 +10,7 @@ from litrank.base.written_dates import DateOrder
 from litrank.ingesting.readers.exports import TEXT_PARTS, Export, column_key, recognise
 
 Header = tuple[str, ...]
-Record = tuple[int, Header, Sequence[Any]]
+RawRecord = tuple[int, Header, Sequence[Any]]
 """What the reader of each format yields: a line number, the headings and their values."""
 
 DATE_PARTS = ("date", "year", "month", "day", "citation", "entered")

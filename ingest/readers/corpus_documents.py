@@ -1,6 +1,5 @@
 """How the values of one record of a corpus or an export become a document."""
 
-import hashlib
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from litrank.base.checksums import digest
 from litrank.base.errors import DataError
 from litrank.base.fields import KINDS
 from litrank.ingesting.corpus.document import Document, ExportRecord, parse_pmid
@@ -76,7 +76,7 @@ def document_maker(columns: Columns, width: int, dates: DateReader, odd: dict[st
         elif own_id in read.MISSING:
             if not (title or document.abstract or document.body or document.doi or document.pmcid):
                 return None
-            document.id = _digest(document)
+            document.id = _made_up_id(document)
         return document
 
     return make
@@ -137,8 +137,8 @@ def _refuse_pmid(text: str) -> str:
     raise DataError(f"{text[:40]!r} is not a PMID; correct it, or leave out `pmids=True`")
 
 
-def _digest(document: Document) -> str:
+def _made_up_id(document: Document) -> str:
     """An id for a record that has none. It stays the same however the file is saved."""
     text = " ".join(" ".join([document.title, *document.abstract, *document.body]).split())
     parts = (text, document.date, document.author, document.journal, document.doi, document.pmcid)
-    return hashlib.blake2b(msgspec.json.encode(parts), digest_size=8).hexdigest()
+    return f"{digest(msgspec.json.encode(parts)):016x}"

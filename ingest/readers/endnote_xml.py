@@ -7,12 +7,12 @@ from pathlib import Path
 from lxml import etree
 
 from litrank.base.tables import open_bytes
-from litrank.ingesting.readers.corpus_columns import Record
+from litrank.ingesting.readers.corpus_columns import RawRecord
 
 ROOT = "xml"
 
 
-def read_endnote_xml(path: Path) -> Iterator[Record]:
+def read_endnote_xml(path: Path) -> Iterator[RawRecord]:
     """A value's heading is its tag, after its parent's if it is nested: `authors/author`."""
     with open_bytes(path) as stream:
         for _, record in etree.iterparse(stream, tag="record", resolve_entities=False):

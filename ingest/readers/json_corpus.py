@@ -9,21 +9,21 @@ import msgspec
 
 from litrank.base.errors import DataError
 from litrank.base.tables import open_lines, whole_text
-from litrank.ingesting.readers.corpus_columns import Record
+from litrank.ingesting.readers.corpus_columns import RawRecord
 from litrank.ingesting.readers.corpus_values import dig
 
 _LISTS_OF_RESULTS = (["results"], ["resultList", "result"])
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode
 
 
-def read_json_lines(path: Path) -> Iterator[Record]:
+def read_json_lines(path: Path) -> Iterator[RawRecord]:
     with open_lines(path) as lines:
         for number, line in enumerate(lines, 1):
             if not line.isspace():
                 yield _record(line, number)
 
 
-def read_json_page(path: Path) -> Iterator[Record]:
+def read_json_page(path: Path) -> Iterator[RawRecord]:
     """The records of a page of results or of a list. They are numbered in place of lines."""
     try:
         page = _decoded(whole_text(path))
@@ -46,7 +46,7 @@ def _decoded(text: str) -> Any:
     return value
 
 
-def _record(line: str, number: int) -> Record:
+def _record(line: str, number: int) -> RawRecord:
     try:
         record = _decoded(line.strip().lstrip("\ufeff"))
     except RecursionError:

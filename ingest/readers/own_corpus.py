@@ -12,7 +12,7 @@ from litrank.ingesting.readers.corpus_columns import (
     DATE_PARTS,
     CorpusLayout,
     Header,
-    Record,
+    RawRecord,
     check_columns,
     find_columns,
 )
@@ -25,8 +25,6 @@ from litrank.ingesting.readers.json_corpus import read_json_lines, read_json_pag
 from litrank.ingesting.readers.table_corpus import header_among, is_workbook_of_papers, read_table
 from litrank.ingesting.readers.tagged_corpus import format_of, read_tagged
 from litrank.ingesting.readers.unread_formats import refuse_unread_format
-
-__all__ = ["CorpusLayout", "read_corpus"]
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv", *WORKBOOKS)
@@ -123,7 +121,7 @@ def read_corpus(path: Path, layout: CorpusLayout) -> Iterator[Document]:
 
 def _reader(
     path: Path, layout: CorpusLayout
-) -> tuple[Callable[[], Iterator[Record]], Export | None]:
+) -> tuple[Callable[[], Iterator[RawRecord]], Export | None]:
     """A function that reads the file's records, and its source if the format implies one."""
     if ending(path) in _JSON_LINES:
         return partial(read_json_lines, path), None

@@ -158,9 +158,13 @@ class _Parser:
                 break
 
 
-def _malformed(cause: str) -> DataError:
-    # A new parser may have started in the middle of a set, so the numbers of lines would mislead.
-    cause = " ".join(re.sub(r",? line \d+(, column \d+)?", "", cause).split())
+def without_line_numbers(fault: str) -> str:
+    """A parser is not given all of a file, so the numbers in its messages would mislead."""
+    return " ".join(re.sub(r",? line \d+(, column \d+)?", "", fault).split())
+
+
+def _malformed(fault: str) -> DataError:
+    cause = without_line_numbers(fault)
     return DataError(f"it is not well-formed XML ({cause}); get the file again")
 
 

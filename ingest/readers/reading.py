@@ -1,6 +1,5 @@
 """Telling what kind of input a file is, and handing it to the reader of that kind."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -86,8 +85,7 @@ def read_records(path: Path, source: Source) -> Iterator[Record]:
 
 def cause_of(error: BaseException) -> str:
     if isinstance(error, etree.XMLSyntaxError):
-        # Lines are counted after the unused lists were dropped, so their numbers would mislead.
-        detail = re.sub(r",? line \d+(, column \d+)?|\s+(?=\s|$)", "", error.msg)
+        detail = pmc_xml.without_line_numbers(error.msg)
         return f"cut or malformed XML ({detail}); get the file again"
     if isinstance(error, READ_ERRORS):
         return f"cut or corrupt gzip data ({error}); get the file again"

@@ -18,7 +18,7 @@ from litrank.base.tables import (
 from litrank.base.workbooks import read_sheets
 from litrank.ingesting.readers.corpus_columns import (
     CorpusLayout,
-    Record,
+    RawRecord,
     check_columns,
     find_columns,
 )
@@ -29,7 +29,7 @@ _LONGEST_HEADING = 200
 _TOTALS = ("Total", "TOTAL", "Grand Total")
 
 
-def read_table(path: Path, layout: CorpusLayout) -> Iterator[Record]:
+def read_table(path: Path, layout: CorpusLayout) -> Iterator[RawRecord]:
     start: list[list[str]] = []
     # The ending has the first say, but some .tsv files use commas.
     for separators in (None, SEPARATORS) if len(separators_of(path)) == 1 else (None,):
@@ -67,7 +67,7 @@ def _fit(layout: CorpusLayout, cells: list[str]) -> int:
     return _SURE_HEADER if columns.has_text and len(columns.used) > 1 else _POSSIBLE_HEADER
 
 
-def _records(table: Table, headings: list[str], layout: CorpusLayout) -> Iterator[Record]:
+def _records(table: Table, headings: list[str], layout: CorpusLayout) -> Iterator[RawRecord]:
     check_columns(headings, layout)
     header = tuple(headings)
     columns = find_columns(header, layout)

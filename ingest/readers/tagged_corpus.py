@@ -7,7 +7,7 @@ from pathlib import Path
 
 from litrank.base.errors import DataError
 from litrank.base.tables import open_lines
-from litrank.ingesting.readers.corpus_columns import Record
+from litrank.ingesting.readers.corpus_columns import RawRecord
 from litrank.ingesting.readers.exports import Export, exports
 
 _Fields = dict[str, list[str]]
@@ -86,7 +86,7 @@ def format_of(start: str) -> TaggedFormat | None:
     return found[min(found)] if found else None
 
 
-def read_tagged(path: Path, form: TaggedFormat) -> Iterator[Record]:
+def read_tagged(path: Path, form: TaggedFormat) -> Iterator[RawRecord]:
     """Every record has the same header: the tags that litrank reads."""
     names = [*form.export.headings.values(), *(rule[::2] for rule in form.export.pmid_where)]
     header = tuple(dict.fromkeys(tag for tags in names for tag in tags))
