@@ -8,7 +8,7 @@ from litrank.base.declaring import WorkspaceOption, command
 from litrank.base.options import Option, PathLike
 from litrank.base.workspace import Workspace
 from litrank.ingesting.download.addresses import ADDRESSES, VOCABULARIES
-from litrank.terms.data import lines_of
+from litrank.terms.data import phrases_of
 
 
 @command
@@ -37,6 +37,6 @@ def download(
     """
     folder = Workspace.at(workspace).vocabularies if what in VOCABULARIES else Path("data", what)
     folder = folder if to is None else Path(to).expanduser()
-    salts = "|".join(lines_of("salts")).split("|")
+    salts = phrases_of("salts")
     late.sources.download(what, folder, None if ids is None else Path(ids), limit, mirror, salts)
     return folder

@@ -1,5 +1,6 @@
 """Word lists, as text files. The lines that start with # say what a list is, and its source."""
 
+import re
 from pathlib import Path
 
 
@@ -10,3 +11,8 @@ def lines_of(name: str) -> list[str]:
 
 def words_of(name: str) -> frozenset[str]:
     return frozenset(" ".join(lines_of(name)).split())
+
+
+def phrases_of(name: str) -> list[str]:
+    """For a list whose phrases are divided by commas, bars or line ends."""
+    return [phrase for line in lines_of(name) for phrase in re.split(r", |\|", line)]

@@ -5,7 +5,7 @@ from functools import cache
 from litrank.terms.data import lines_of, words_of
 from litrank.terms.files.entries import Entry
 from litrank.terms.text.spellings import standards
-from litrank.terms.text.symbols import symbol_key
+from litrank.terms.text.symbols import LOOK_ALIKES, symbol_key
 from litrank.terms.text.words import is_common_word
 
 
@@ -24,7 +24,7 @@ _INVERTEBRATE_IDS = ("FBgn", "WBGene", "S0")
 WORDS = _keys("gene_words")
 TRUSTED = _keys("trusted_symbols")
 DOUBTFUL = _keys("doubtful_symbols")
-LOOK_ALIKES = _keys("look_alikes")
+LOOK_ALIKE_KEYS = frozenset(symbol_keys_of(list(LOOK_ALIKES)))
 NAMES = {
     gene: tuple(names.split(", "))
     for gene, _, names in (line.partition(": ") for line in lines_of("well_known_names"))

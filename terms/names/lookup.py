@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from litrank.base.errors import abridged
-from litrank.terms.data import words_of
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.name_index import Claim, Hit, exact_key, id_key, name_keys
 from litrank.terms.names.notations import without_salt
 from litrank.terms.names.parsed import ParsedList, Term
+from litrank.terms.text.symbols import LOOK_ALIKES
 from litrank.terms.text.words import is_word
-
-_LOOK_ALIKES = words_of("look_alikes")
 
 
 class Meaning(NamedTuple):
@@ -96,7 +94,7 @@ def _holds(hit: Hit, name: str, among_genes: bool) -> bool:
     if not hit.is_symbol:
         return hit.claim in (Claim.EXACT, Claim.OWN, Claim.ALIAS)
     # Rest and eGFR are not the genes REST and EGFR.
-    may_be_symbol = name.isupper() or not (is_word(name.lower()) or name in _LOOK_ALIKES)
+    may_be_symbol = name.isupper() or not (is_word(name.lower()) or name in LOOK_ALIKES)
     if hit.claim in (Claim.OWN, Claim.ALIAS):
         return may_be_symbol
     return (

@@ -35,7 +35,7 @@ class _Forms(NamedTuple):
     others: list[tuple[int, Form]]
 
 
-class Reading:
+class Matcher:
     """Some fields of a document. What is slow to work out waits until a query needs it."""
 
     def __init__(self, document: Document, fields: Sequence[str]) -> None:

@@ -56,9 +56,7 @@ class NameIndex(msgspec.Struct, frozen=True):
     def of(cls, hits: Sequence[tuple[str, Hit]], safe_names: Sequence[str]) -> Self:
         hashes = np.array([_hash(key) for key, _ in hits], np.uint64)
         order = np.argsort(hashes, kind="stable")
-        table = np.array([at << 4 | claim << 1 | flag for _, (claim, at, flag) in hits], np.int32)[
-            order
-        ]
+        packed = np.array([at << 4 | claim << 1 | flag for _, (claim, at, flag) in hits], np.int32)
         lists: dict[int, _Names] = defaultdict(lambda: ([], []))
         for name in safe_names:
             compared = as_compared(name)
@@ -66,7 +64,7 @@ class NameIndex(msgspec.Struct, frozen=True):
             lists[len(compared)][1].append(name)
         by_length = {size: msgspec.Raw(msgspec.msgpack.encode(lists[size])) for size in lists}
         lines = "\n".join(safe_names).encode()
-        return cls(hashes[order].tobytes(), table.tobytes(), lines, by_length)
+        return cls(hashes[order].tobytes(), packed[order].tobytes(), lines, by_length)
 
     def names_of_length(self, length: int) -> _Names:
         """As they are compared, and as they are written."""

@@ -6,7 +6,7 @@ Each function takes a name's tokens, with spaces between them, and gives the oth
 import re
 from itertools import product
 
-from litrank.terms.data import lines_of, words_of
+from litrank.terms.data import phrases_of, words_of
 from litrank.terms.text.words import is_common_word
 
 _AMINO_ACIDS = dict(
@@ -30,12 +30,13 @@ _GENUS_ENDINGS = tuple(each[1:] for each in _GENERA if each[0] == "-")
 _EPITHET = re.compile(r"[a-z]{2,}(?:[aeiox]|[aeiu]s|um|[ae]ns|[eo]r)(?<!itis)(?<!emia)")
 _EVERYDAY_EPITHETS = ("major", "tuberculosis")
 
-_SALTS = "|".join(lines_of("salts"))
+_SALT_WORDS = phrases_of("salts")
+_SALTS = "|".join(_SALT_WORDS)
 _DRUG_ENDINGS = "|".join(sorted(words_of("drug_endings")))
 _DRUG_WITH_SALT = re.compile(rf"([a-z]{{3,}}(?:{_DRUG_ENDINGS}))(?: (?:{_SALTS}))+")
 _SALT = re.compile(rf"(?i)(?:,? (?:{_SALTS}))+$")
 _NOT_DRUGS = words_of("not_drugs")
-_NO_BASES = _NOT_DRUGS | set(_SALTS.split("|"))
+_NO_BASES = _NOT_DRUGS | set(_SALT_WORDS)
 
 
 def variant_wordings(text: str) -> list[str]:

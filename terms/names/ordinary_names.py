@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from litrank.terms.data import lines_of, words_of
+from litrank.terms.data import phrases_of, words_of
 from litrank.terms.names.queries import WEAK, Name, Role, Symbol
 from litrank.terms.text.definitions import has_protein_word
 from litrank.terms.text.function_words import FUNCTION_WORDS
@@ -12,9 +12,7 @@ from litrank.terms.text.words import is_common_word, is_word
 
 _MOST_VAGUE_LETTERS, _MOST_VAGUE_WORDS = 4, 3
 _DISORDER_ENDINGS = tuple(words_of("disorder_endings"))
-_BRANDS = {
-    tuple(tokenize(brand)) for line in lines_of("dictionary_brands") for brand in line.split(",")
-}
+_BRANDS = {tuple(tokenize(brand)) for brand in phrases_of("dictionary_brands")}
 
 
 def needing_backing(name: Name, *, even_if_defined: bool = False) -> Name:

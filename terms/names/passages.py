@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from litrank.ingesting.corpus.document import Document
-from litrank.terms.names.matches import Reading
+from litrank.terms.names.matches import Matcher
 from litrank.terms.names.queries import Query
 from litrank.terms.text.sentences import sentence_spans
 
@@ -66,14 +66,14 @@ def _marked(
     document: Document, queries: Sequence[Query], fields: Sequence[str], least: int
 ) -> Iterator[Sentence]:
     """The marked sentences of each field in which at least so many queries match."""
-    reading = Reading(document, fields)
-    marks: dict[str, list[Mark]] = {field: [] for field in reading.texts}
+    matcher = Matcher(document, fields)
+    marks: dict[str, list[Mark]] = {field: [] for field in matcher.texts}
     for number, query in enumerate(queries):
-        for field, start, end in reading.matches(query):
+        for field, start, end in matcher.matches(query):
             marks[field].append(Mark(start, end, number))
     for field, own in marks.items():
         if len({mark.query for mark in own}) >= least:
-            yield from split_marked(field, reading.texts[field], own)
+            yield from split_marked(field, matcher.texts[field], own)
 
 
 def as_line(pieces: Iterable[Piece]) -> str:

@@ -85,7 +85,7 @@ def _in_small_letters(name: str, key: str) -> list[Form]:
     if hyphenated := hyphenated_key(name.encode()):
         return [Symbol(hyphenated.decode(), ANY_USE)]
     is_small = name.islower() and name.isalpha() and len(name) > _LONGEST_SHORT_SYMBOL
-    return [Phrase(key)] if is_small and not (is_word(key) or key in known.LOOK_ALIKES) else []
+    return [Phrase(key)] if is_small and not (is_word(key) or key in known.LOOK_ALIKE_KEYS) else []
 
 
 def _uses(key: str, kind: str) -> list[Form]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from litrank.terms.data import lines_of
+from litrank.terms.data import lines_of, phrases_of
 from litrank.terms.files.entries import Entry, other_names
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names import overlaps
@@ -62,9 +62,7 @@ def compared(
     things = overlaps.with_telling_definitions(things)
     if rules.vocabulary:
         proteins = genes.protein_names.splitlines() if genes and not rules.genes else []
-        others = proteins + _with_plurals(
-            map(tokenize, ",".join(lines_of("longer_names")).split(","))
-        )
+        others = proteins + _with_plurals(map(tokenize, phrases_of("longer_names")))
         things = overlaps.with_longest_names_winning(things, entries, rules.genes, others)
     return [term._replace(query=thing) for term, thing in zip(terms, things, strict=True)]
 

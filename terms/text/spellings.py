@@ -40,13 +40,9 @@ _LONGEST_STEM = 5
 _MOST_JOINED_WORDS = 3
 
 
-def standard(name: str) -> str:
-    """One text for all spellings of a name, to tell whether two names are the same."""
-    return standards([name])[0]
-
-
 def standards(names: Sequence[str]) -> list[str]:
-    """The `standard` of each name. They are tokenised as one text, with a `|` between them."""
+    """For each name, one text for all its spellings, to tell whether two names are the same."""
+    # They are tokenised as one text, with a `|` between them.
     blocks = [_without_possessive(name).replace("\0", " ") for name in names]
     words = searchable(with_signs_as_words(fold(blocks))).decode().split()
     text = " ".join([each[-1] for each in map(_variants, words)])

@@ -34,7 +34,8 @@ LONGEST_SYMBOL = 20
 _LONGEST_CAPITALISED = 7
 _MOST_REMEMBERED = 300_000
 
-_NOT_GENES = frozenset(map(str.encode, words_of("look_alikes")))
+LOOK_ALIKES = words_of("look_alikes")
+_NOT_GENES = frozenset(map(str.encode, LOOK_ALIKES))
 _CELL_LINE = re.compile(rb"[A-Z][A-Za-z]*-[0-9]+")
 _ANTISENSE = re.compile(rb"(?:AS|IT|OT)[0-9]*|DT")
 _GREEK_NAME = re.compile(GREEK)

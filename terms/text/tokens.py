@@ -37,9 +37,8 @@ _STAND_INS = {
     **dict.fromkeys("‐‑‒–−⁻", "-"),
     **dict.fromkeys("’ʼ", "'"),
     **dict.fromkeys("\xad\u200b\u200c\u200d\u2060\ufeff", ""),  # These are invisible.
-    **{
-        mark: f" {mark} " for mark in "\u3099\u309a"
-    },  # They make another kana, not an accented one.
+    # These marks make another kana, not an accented one.
+    **{mark: f" {mark} " for mark in "\u3099\u309a"},
     "⁺": "+",
     "∆": "delta",
     "ɛ": "epsilon",

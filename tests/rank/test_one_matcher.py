@@ -8,7 +8,7 @@ import litrank
 from litrank.base.question import Matching
 from litrank.indexing.search.scope import whole_index
 from litrank.terms.names.lookup import Vocabularies
-from litrank.terms.names.matches import Reading
+from litrank.terms.names.matches import Matcher
 from litrank.terms.names.parsing import parse_typed
 
 GENES = {
@@ -88,11 +88,11 @@ def test_a_document_counts_exactly_if_it_has_a_mention(workspace, tmp_path, fiel
                 queries += map(terms.query, range(len(terms)))
         for text in TYPED:
             queries.append(parse_typed(text, Matching(), Vocabularies())[0].query(0))
-        readings = {paper.id: Reading(paper, fields) for paper in scope.documents()}
+        matchers = {paper.id: Matcher(paper, fields) for paper in scope.documents()}
         total = 0
         for query in queries:
             counted = {paper.id for paper in scope.matching(query).documents()}
-            assert {id for id in readings if readings[id].matches(query)} == counted, query
+            assert {id for id in matchers if matchers[id].matches(query)} == counted, query
             total += len(counted)
     assert total > 1500
 

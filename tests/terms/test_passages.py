@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from litrank.ingesting.corpus.document import Document
-from litrank.terms.names.matches import Reading
+from litrank.terms.names.matches import Matcher
 from litrank.terms.names.passages import marked_sentences, passage
 from litrank.terms.names.queries import Name, Phrase, Symbol, Thing
 from litrank.terms.text.tokens import tokenize
@@ -43,7 +43,7 @@ def test_phrases_are_found_wherever_their_tokens_stand():
                 for run in runs
                 if all(map(fnmatchcase, (token for token, _, _ in run), phrase.split()))
             ]
-            found = Reading(Document("1", title=text), ["title"]).matches(thing(Phrase(phrase)))
+            found = Matcher(Document("1", title=text), ["title"]).matches(thing(Phrase(phrase)))
             assert sorted(found) == expected, (text, phrase)
             total += len(expected)
     assert total > 1000
