@@ -1,6 +1,6 @@
 """The best papers of some terms: those with all of the terms in a title, or in one sentence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -29,12 +29,35 @@ class Joint:
     """Of a drug and a disease, the position of the drug's query."""
 
 
+class Sought(NamedTuple):
+    """Rows that seek the same, as the paths through one B term do, share their papers."""
+
+    target: Query
+    key: Query
+    until: str | None = None
+    drug: int | None = None
+
+
 class Marked(NamedTuple):
     paper: Document
     sentences: list[Sentence]
 
 
-def documents_of_each(scope: Scope, queries: Sequence[Query]) -> list[Positions]:
+def joints_of(scope: Scope, sought: Iterable[Sought]) -> dict[Sought, Joint]:
+    """All targets of one key phrase and year are searched together."""
+    groups: dict[tuple[Query, str | None], list[Sought]] = {}
+    for each in dict.fromkeys(sought):
+        groups.setdefault((each.key, each.until), []).append(each)
+    joints = {}
+    for (key, until), group in groups.items():
+        targets = [each.target for each in group]
+        found = _documents_of_each(scope.in_window(None, until).matching(key), targets)
+        for each, numbers in zip(group, found, strict=True):
+            joints[each] = Joint((each.target, key), numbers, each.drug)
+    return joints
+
+
+def _documents_of_each(scope: Scope, queries: Sequence[Query]) -> list[Positions]:
     """For each query, its documents in ascending order. One search serves them all."""
     sets = scope.documents_of(Terms.searching(queries))
     return [sets[at] for at in range(len(sets))]
@@ -114,7 +137,7 @@ def _title_groups(scope: Scope, joints: Sequence[Joint]) -> Iterator[Positions]:
         queries = list({query: None for joint in joints for query in joint.queries})
         mask = mask_of(scope.searcher, [joint.numbers for joint in joints])
         titles = replace(scope, fields=("title",), mask=mask)
-        titled.update(zip(queries, documents_of_each(titles, queries), strict=True))
+        titled.update(zip(queries, _documents_of_each(titles, queries), strict=True))
     for joint in joints:
         found = np.array([np.isin(joint.numbers, titled.get(query, ())) for query in joint.queries])
         yield np.select([found.all(axis=0), found.any(axis=0)], [0, 1], 2)

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import pandas as pd
+from msgspec.structs import replace
 
 from litrank.base.budget import require
 from litrank.indexing.search.scope import Scope
@@ -46,11 +48,7 @@ def check_table(
     )
     table = pd.DataFrame([*_findings(scope, terms, key), *unsearchable], columns=Finding._fields)
     if known:
-        unknown = [
-            name
-            for name, is_unknown in zip(terms.names, terms.are_unknown, strict=True)
-            if is_unknown
-        ]
+        unknown = list(compress(terms.names, terms.are_unknown))
         near = map(", ".join, near_names(unknown[:_MOST_SUGGESTED], known))
         table["read_as"] = table["target"].map(dict(zip(terms.names, terms.read_as, strict=True)))
         table["did_you_mean"] = table["target"].map(dict(zip(unknown, near, strict=False)))
@@ -103,13 +101,7 @@ def _findings(scope: Scope, terms: Terms, key: Query | None) -> Iterator[Finding
 
 
 def _alone(name: Name) -> Thing:
-    forms = (
-        Phrase(form.text, ENOUGH, form.outside, form.signs)
-        if isinstance(form, Phrase)
-        else Symbol(form.key, form.uses)
-        for form in name.forms
-        if isinstance(form, Phrase | Symbol)
-    )
+    forms = (replace(form, weight=ENOUGH) for form in name.forms)
     return Thing((Name("", tuple(dict.fromkeys(forms))),))
 
 

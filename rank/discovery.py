@@ -20,9 +20,10 @@ from litrank.terms.names.parsed import Terms
 
 SHOWN_PATHS = 5
 
+_ADJUSTED_COLUMNS = ["expected_count", "adjusted_p", "log10_adjusted_p"]
 _LEG_COLUMNS = [
     *("joint_count", "target_count", "key_phrase_count", "ratio", "p_value", "log10_p"),
-    *("matched_as", "expected_count", "adjusted_p", "log10_adjusted_p"),
+    "matched_as",
 ]
 
 
@@ -117,10 +118,7 @@ def _by_path(
         path_significant=is_significant(first, every.p_value)
         & is_significant(second, every.p_value)
     )
-    legs = (
-        first.filter(_LEG_COLUMNS).add_prefix("ab_"),
-        second.filter(_LEG_COLUMNS).add_prefix("bc_"),
-    )
+    legs = first.add_prefix("ab_"), second.add_prefix("bc_")
     parts = (part.reset_index(drop=True) for part in (rows, paths, *legs))
     return pd.concat(parts, axis="columns").set_axis(rows.index)
 
@@ -129,8 +127,9 @@ def _legs(
     scope: Scope, keys: Terms, targets: Terms, key: Positions, item: Positions, every: Question
 ) -> pd.DataFrame:
     """The rows that `rank` would give for these pairs, in their order."""
+    columns = _LEG_COLUMNS + _ADJUSTED_COLUMNS * (every.test == "adjusted")
     if not len(key):
-        return pd.DataFrame(columns=_LEG_COLUMNS[: 10 if every.test == "adjusted" else 7])
+        return pd.DataFrame(columns=columns)
     with collecting_notices(quiet=True):
         pairs = Pairs.of(targets, keys)
     wanted = key * len(targets) + item
@@ -140,7 +139,7 @@ def _legs(
     )
     legs = kinderminer(pairs, counted, every)
     add_matched_as(legs, targets, positions(legs, "key"), with_key_phrases(scope, keys))
-    return legs.reindex(pd.MultiIndex.from_arrays([key, item]))
+    return legs[columns].reindex(pd.MultiIndex.from_arrays([key, item]))
 
 
 def _joined(names: Iterable[str]) -> str:

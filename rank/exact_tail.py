@@ -61,10 +61,8 @@ def stratified_log_p(joint: Positions, margins: Margins) -> Floats:
     varies = margins.fewest < margins.most
     count = joint - margins.sum(margins.most * ~varies)
     margins = margins.where(varies)
-    tested, strata = (
-        count > margins.sum(margins.fewest),
-        np.bincount(margins.pair, None, len(count)),
-    )
+    tested = count > margins.sum(margins.fewest)
+    strata = np.bincount(margins.pair, None, len(count))
     log_p = np.zeros(len(count))
     if (chosen := tested & (strata == 1)).any():
         one = margins.of(chosen)

@@ -87,11 +87,9 @@ def _orders(
                 # What `discover` would not list is a miss.
                 orders["discover"] = orders["discover"][: np.count_nonzero(scores[own.item])]
                 if candidates == together:
+                    ratio = own.joint_count / own.target_count
                     for sort in get_args(Sort):
-                        asked, ratio = (
-                            replace(question, sort=sort),
-                            own.joint_count / own.target_count,
-                        )
+                        asked = replace(question, sort=sort)
                         ranking = best_first(own, ratio, tests[places], pairs.targets, asked)
                         orders[sort] = own.item.searchsorted(positions(ranking, "item"))
                     orders["joint count"] = np.lexsort((ties, -own.joint_count))

@@ -11,11 +11,10 @@ import pandas as pd
 from litrank.base.question import Order, Selection
 from litrank.indexing.search.scope import Scope, filtered
 from litrank.indexing.search.searcher import Searcher
-from litrank.ranking.best_papers import Joint, documents_of_each
+from litrank.ranking.best_papers import Joint, Sought, joints_of
 from litrank.ranking.evidence import Evidence, find_evidence
 from litrank.ranking.relations.kinds import drug_positions
 from litrank.terms.names.parsed import Terms
-from litrank.terms.names.queries import Query
 
 COUNTS = ["joint_count", "target_count", "key_phrase_count", "total_count"]
 Leg = Literal["direct", "later", "ab", "bc"]
@@ -40,15 +39,6 @@ class Shared:
 
     counts: list[int]
     papers: list[Evidence]
-
-
-class _Sought(NamedTuple):
-    """Rows that seek the same, as the paths through one B term do, share their papers."""
-
-    target: Query
-    key: Query
-    until: str | None = None
-    drug: int | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +84,7 @@ class Asked:
         self, scope: Scope, pairs: Iterable[Pair], order: Order, papers: range, searched: int
     ) -> dict[Pair, Shared]:
         sought = {pair: self._sought(pair) for pair in pairs}
-        joints = _joints(scope, dict.fromkeys(sought.values()))
+        joints = joints_of(scope, sought.values())
         counts = {
             each: [int(self.rows[name].iloc[pair.place]) for name in COUNTS]
             for pair, each in sought.items()
@@ -129,33 +119,19 @@ class Asked:
         is_asked = "relation" in self.rows
         return drug_positions(self.terms["targets"], self.keys, pairs, assumes=is_asked)
 
-    def _sought(self, pair: Pair) -> _Sought:
+    def _sought(self, pair: Pair) -> Sought:
         """B is the target of A, and the key phrase of C."""
         row, terms = self.rows.iloc[pair.place], self.terms
         target = terms["targets"].query(int(row["item"]))
         key = self.keys.query(int(row.get("key", 0)))
         if pair.leg in ("direct", "later"):
             until = str(int(row["year"])) if "year" in row else None
-            return _Sought(target, key, until, self._drugs[pair.place])
+            return Sought(target, key, until, self._drugs[pair.place])
         via = terms["via"].query(pair.via)
-        return _Sought(via, key) if pair.leg == "ab" else _Sought(target, via)
+        return Sought(via, key) if pair.leg == "ab" else Sought(target, via)
 
 
-def _joints(scope: Scope, sought: Iterable[_Sought]) -> dict[_Sought, Joint]:
-    """All targets of one key phrase and year are searched together."""
-    groups: dict[tuple[Query, str | None], list[_Sought]] = {}
-    for each in sought:
-        groups.setdefault((each.key, each.until), []).append(each)
-    joints = {}
-    for (key, until), group in groups.items():
-        targets = [each.target for each in group]
-        found = documents_of_each(scope.in_window(None, until).matching(key), targets)
-        for each, numbers in zip(group, found, strict=True):
-            joints[each] = Joint((each.target, key), numbers, each.drug)
-    return joints
-
-
-def _counts(scope: Scope, legs: Mapping[_Sought, Joint]) -> dict[_Sought, list[int]]:
+def _counts(scope: Scope, legs: Mapping[Sought, Joint]) -> dict[Sought, list[int]]:
     """The counts of the legs of paths, which their rows do not give."""
     queries = list({query: None for joint in legs.values() for query in joint.queries})
     alone = dict(zip(queries, scope.counts(Terms.searching(queries)).tolist(), strict=True))

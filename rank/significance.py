@@ -60,27 +60,31 @@ class FalseDiscoveries:
     def __init__(self, tests: int, question: Question) -> None:
         self._tests = tests
         self._is_adjusted, self._threshold = question.test == "adjusted", _log_threshold(question)
-        self._passed = [np.empty(0)]
-        self._failed: list[tuple[Tables, Tests]] = []
+        self._passed = 0
+        self._exact = [np.empty(0)]
+        self._inexact: list[tuple[Tables, Tests]] = []
 
     def add(self, tables: Tables, tests: Tests) -> None:
         log_p = tests.log_larger_p
-        self._passed.append(log_p[log_p < min(self._threshold, 0)])
-        passed = max(sum(map(len, self._passed)), 1)
-        highest_rate = self._threshold + math.log(max(self._tests, 1) / passed)
-        kept = (log_p >= self._threshold) & (log_p < min(highest_rate, 0))
-        self._failed.append((tables[kept], tests[kept]))
+        self._exact.append(log_p[log_p < min(self._threshold, 0)])
+        self._passed += len(self._exact[-1])
+        highest_rate = self._threshold + math.log(max(self._tests, 1) / max(self._passed, 1))
+        failed = (log_p >= self._threshold) & (log_p < min(highest_rate, 0))
+        if self._is_adjusted:
+            self._inexact.append((tables[failed], tests[failed]))
+        else:
+            self._exact.append(log_p[failed])
 
     def rates(self, log_p: Floats) -> Floats:
-        if self._is_adjusted:
-            bound = largest_that_matters(self._ordered(), sum(map(len, self._passed)))
-            for tables, tests in self._failed:
+        if self._inexact:
+            bound = largest_that_matters(self._ordered(), self._passed)
+            for tables, tests in self._inexact:
                 _adjust(tests, tables, tests.log_larger_p < bound, bound)
         return false_discovery_rates(log_p, self._ordered(), self._tests)
 
     def _ordered(self) -> Floats:
-        failed = [tests.log_larger_p for _, tests in self._failed]
-        return np.sort(np.concatenate(self._passed + failed))
+        inexact = [tests.log_larger_p for _, tests in self._inexact]
+        return np.sort(np.concatenate(self._exact + inexact))
 
 
 def is_significant(rows: pd.DataFrame, p_value: float) -> Mask:

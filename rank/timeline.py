@@ -28,10 +28,8 @@ def rank_by_year(
         notice(f"a timeline leaves out {undated.total:,} undated document(s)")
     scope = scope.dated()
     with_key = scope.matching(key.query(0))
-    joint, target = (
-        _running_counts(with_key, targets, years),
-        _running_counts(scope, targets, years),
-    )
+    joint = _running_counts(with_key, targets, years)
+    target = _running_counts(scope, targets, years)
     key_count, total = _running_total(with_key, years), _running_total(scope, years)
 
     pairs = Pairs.of(targets, key)

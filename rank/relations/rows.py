@@ -1,6 +1,7 @@
 """How the two terms of each row of a ranking are related."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from litrank.base.budget import require
 from litrank.base.errors import notice
 from litrank.indexing.search.scope import Scope
-from litrank.ranking.best_papers import Joint, documents_of_each
+from litrank.ranking.best_papers import Sought, joints_of
 from litrank.ranking.rankings import positions
 from litrank.ranking.relations.kinds import drug_positions
 from litrank.ranking.relations.pairs import COLUMNS, SAMPLE, read_pairs
@@ -43,14 +44,11 @@ def relations_of(
     pairs: Sequence[tuple[int, int]],
     drugs: Sequence[int | None],
 ) -> pd.DataFrame:
-    """A row for each target and key phrase. All targets of one key phrase are searched together."""
-    places: dict[int, list[int]] = {}
-    for place, (_, key) in enumerate(pairs):
-        places.setdefault(key, []).append(place)
-    joints = {}
-    for key, own in places.items():
-        phrase, queries = keys.query(key), [targets.query(pairs[place][0]) for place in own]
-        found = documents_of_each(scope.matching(phrase), queries)
-        for place, query, numbers in zip(own, queries, found, strict=True):
-            joints[place] = Joint((query, phrase), numbers, drugs[place])
-    return read_pairs(scope, [joints[place] for place in range(len(pairs))])
+    """A row for each pair of a target and a key phrase."""
+    target_of, key_of = cache(targets.query), cache(keys.query)
+    sought = [
+        Sought(target_of(item), key_of(key), drug=drug)
+        for (item, key), drug in zip(pairs, drugs, strict=True)
+    ]
+    joints = joints_of(scope, sought)
+    return read_pairs(scope, [joints[each] for each in sought])

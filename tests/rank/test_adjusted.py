@@ -76,16 +76,17 @@ def test_with_one_stratum_the_two_tests_are_one(indexed):
     assert found["log10_p"].min() < -400
 
 
+@pytest.mark.parametrize("test", ["adjusted", "fisher"])
 @pytest.mark.parametrize("p_value", [1e-5, 0.02, 0.3])
-def test_rates_are_those_of_the_larger_p_whatever_is_shown(index, p_value, monkeypatch):
+def test_rates_are_those_of_the_larger_p_whatever_is_shown(index, p_value, test, monkeypatch):
     asked = {"targets": TARGETS, "key_phrases": ["disease", "lately"], "p_value": p_value}
-    every = index.rank(**asked, all=True)
-    larger = every[["p_value", "adjusted_p"]].max(axis=1)
+    every = index.rank(**asked, test=test, all=True)
+    larger = every.filter(["p_value", "adjusted_p"]).max(axis=1)
     assert list(every["fdr"]) == pytest.approx(stats.false_discovery_control(larger))
     monkeypatch.setattr(strata, "_STRATA_AT_ONCE", 50)
     monkeypatch.setattr(counting, "PAIRS_AT_ONCE", 1)
     hits = every[larger < p_value].drop(columns="status").reset_index(drop=True)
-    assert_frame_equal(index.rank(**asked), hits, check_exact=True)
+    assert_frame_equal(index.rank(**asked, test=test), hits, check_exact=True)
 
 
 def test_a_timeline_across_decades_equals_single_runs(index):
