@@ -21,7 +21,9 @@ from litrank.ingesting.corpus.document import Document, blocks_of
 from litrank.ranking.own_words import OwnWords, standard_words
 from litrank.ranking.phrases import Words, phrases_of
 from litrank.ranking.statistics import Floats
+from litrank.terms.names.notations import species_wordings
 from litrank.terms.names.parsed import Terms
+from litrank.terms.text.tokens import tokenize
 
 FEWEST_DOCUMENTS = 10
 SAMPLED = 600
@@ -196,11 +198,16 @@ def _distinct(candidates: Sequence[_Candidate]) -> list[str]:
 
 
 def _second_names(candidates: Sequence[_Candidate]) -> set[str]:
-    """Of a name and its abbreviation the name stays, unless many documents do without it."""
+    """Of a name and its abbreviation the name stays, unless many documents do without it.
+
+    `Plasmodium falciparum` always stays, since it also counts the papers of `P. falciparum`.
+    """
+    tokens = {each.text: " ".join(tokenize(each.text)) for each in candidates}
+    shortened = {short for text in tokens.values() for short in species_wordings(text)}
     by_text = defaultdict(list)
     for candidate in candidates:
         by_text[candidate.text.removesuffix("s")].append(candidate)
-    return {
+    return {text for text in tokens if tokens[text] in shortened} | {
         short.text if len(name.users) >= _SAME_DOCUMENTS_SHARE * len(short.users) else name.text
         for name in candidates
         if name.abbreviation

@@ -22,7 +22,9 @@ TOPIC = {
     "platelets": 0.4,
     "nasal airflow resistance (NAR)": 0.3,
     "H. pylori": 0.3,
-    "hepatic cysts": 0.3,
+    "Plasmodium vivax": 0.3,
+    "P. vivax": 0.4,
+    "hepatic cysts": 0.4,
     "hepatic cyst": 0.15,
     "hepatic veins": 0.3,
     "12.5": 0.3,
@@ -76,6 +78,7 @@ def test_whole_terms_are_found_once_and_without_the_key_phrase(index):
         "platelets",
         "nasal airflow resistance",
         "H. pylori",
+        "Plasmodium vivax",
         "hepatic cysts",
         "hepatic veins",
     }
