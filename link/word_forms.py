@@ -49,7 +49,7 @@ def singular_table(tokens: Mapping[str, int], singulars: list[str]) -> Numbers:
     # Of two singulars the longer wins, so `endocytoses` goes to `endocytosis`, not `endocytose`.
     for word in sorted(singulars, key=len):
         for plural in plurals_of(word):
-            if plural in tokens:
+            if plural in tokens and plural not in _OWN_ROOTS:
                 table[tokens[plural]] = tokens[word]
     return table
 
