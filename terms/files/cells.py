@@ -19,6 +19,7 @@ _NAME_HEADING = re.compile(
 )
 # These words show that a row is a header. They do not show which column holds the names.
 _OTHER_HEADING = re.compile(r"(?:label|phrase|compound|disease)s?|approved|hgnc")
+_GENE_HEADING = re.compile(r"gene(?!r|tic)|symbol|hgnc", re.IGNORECASE)
 _LONGEST_HEADING = 50
 _ALIAS_HEADING = re.compile(
     r"(?:\w+ ){0,2}(?:alias(?:es)?|synonyms?)(?: \w+)?|prev(?:ious)? symbols?"
@@ -53,6 +54,10 @@ _DATE = re.compile(
 
 def is_name_heading(cell: str) -> bool:
     return _NAME_HEADING.fullmatch(heading(cell)) is not None
+
+
+def is_gene_heading(cell: str) -> bool:
+    return _GENE_HEADING.search(cell) is not None
 
 
 def is_alias_heading(cell: str) -> bool:

@@ -11,6 +11,7 @@ from litrank.terms.files.cells import (
     are_ids,
     are_numbers,
     is_alias_heading,
+    is_gene_heading,
     is_id,
     is_id_heading,
     is_known_heading,
@@ -24,7 +25,6 @@ from litrank.terms.files.name_tables import NameTable
 _ROW_NAME_HEADINGS = ("", "row names", "rownames", "unnamed 0")
 _GENE_ID_HEADING = re.compile(r"(?:ensembl |ncbi |entrez ?)?gene ?(?:stable )?id|entrez ?id")
 _DESCRIPTION_HEADING = re.compile(r"(?:description|type)$")
-_GENE_HEADING = re.compile(r"gene|symbol|hgnc")
 _SYMBOL_ALTERNATIVE = re.compile(r"(?:gene |external gene |approved )?name")
 
 
@@ -57,11 +57,11 @@ def table_as_list(table: NameTable, column: str | None) -> TermList:
         if at not in (place, id_place) and not _holds_row_numbers(table, at)
     }
     names_heading = table.header[place] if table.header else ""
-    # Ids beside a column of symbols make a table of genes, as BioMart writes, and no lexicon.
-    has_ids = is_lexicon and id_place is not None
-    kind: Kind = (
-        "vocabulary" if has_ids and not _GENE_HEADING.search(heading(names_heading)) else "list"
-    )
+    # The names of a vocabulary are not looked up. So a table with a header is a plain list, unless
+    # it brings synonyms of its own for things other than genes.
+    has_synonyms = any(entry.aliases for entry in entries) and not is_gene_heading(names_heading)
+    is_vocabulary = is_lexicon and id_place is not None and (has_synonyms or not table.header)
+    kind: Kind = "vocabulary" if is_vocabulary else "list"
     return TermList(table.name, kind, entries, names_heading or None, columns)
 
 

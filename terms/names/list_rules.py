@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from litrank.terms.files.cells import is_gene_heading
 from litrank.terms.files.entries import Entry, TermList
 from litrank.terms.names import known_symbols as known
 from litrank.terms.names.lookup import Vocabularies
@@ -10,7 +11,6 @@ from litrank.terms.text.words import is_word
 
 _SHAPED_LIKE_A_SYMBOL = re.compile(r"[A-Za-z]{1,8}|(?=.*[0-9-])[A-Za-z0-9][\w.@αβγ-]{0,19}")
 _SURELY_A_GENE = re.compile(r"(?:[A-Z]{2,8}[0-9]|C[0-9XY]+ORF|HLA-|MT-)[A-Z0-9-]*")
-_GENE_HEADING = re.compile(r"gene(?!ric)|symbol|hgnc", re.IGNORECASE)
 _LEAST_SHAPED, _LEAST_SHAPED_UNDER_HEADING, _LEAST_SURE = 0.8, 0.5, 0.25
 _BETWEEN_GENES = re.compile(r"\s*(?:///|[;,])\s*|\s+-\s+")
 # The V600E of BRAF V600E, and the B27 of HLA B27, are no genes of their own.
@@ -61,7 +61,7 @@ def _is_no_word(word: str) -> bool:
 def _look_like_genes(names: TermList, entries: Sequence[Entry], vocabularies: Vocabularies) -> bool:
     symbols = [entry.name.partition("|")[0].strip() for entry in entries]
     shaped = sum(map(bool, map(_SHAPED_LIKE_A_SYMBOL.fullmatch, symbols))) / len(symbols)
-    if _GENE_HEADING.search(names.heading or ""):
+    if is_gene_heading(names.heading or ""):
         return shaped >= _LEAST_SHAPED_UNDER_HEADING
     sure = (_is_surely_a_gene(name) or _is_read_as_a_gene(name, vocabularies) for name in symbols)
     return shaped >= _LEAST_SHAPED and sum(sure) >= _LEAST_SURE * len(symbols)

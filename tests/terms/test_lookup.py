@@ -221,6 +221,13 @@ def test_literal_and_the_users_own_tables(index, run, workspace, tmp_path):
     assert "byte for byte" in run("reproduce", "out.tsv.provenance.json", "-w", workspace).err
 
 
+@pytest.mark.parametrize("header", ["drugbank_id,name", "id,generic_name", "id,drug,dose"])
+def test_names_beside_ids_are_looked_up(index, tmp_path, header):
+    row = ["DB01224", "Seroquel", "25"][: header.count(",") + 1]
+    (tmp_path / "drugs.csv").write_text(f"{header}\n{','.join(row)}\n")
+    assert counts(index, tmp_path / "drugs.csv") == {"Seroquel": COUNTS["SEROQUEL"]}
+
+
 def test_a_table_keeps_its_rows_and_its_other_cells_stay_private(run, workspace, tmp_path):
     rows = "drug,note\nSeroquel,first\nmetformin,secret\nquetiapine,second\n"
     (tmp_path / "table.csv").write_text(rows)
