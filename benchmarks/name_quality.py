@@ -1,8 +1,8 @@
 """How well names are matched, on abstracts that people have labelled.
 
-    python benchmarks/name_quality.py DATA [--held-out]
+    python benchmarks/name_quality.py DATA [--held-out] [--workspace ABSTRACTS]
 
-DATA holds names/, vocabularies/ and the abstracts. Every question goes through the command line.
+DATA holds names/ and vocabularies/. Every question goes through the command line.
 A third of the labelled abstracts, chosen by a hash of their ids, is held out from development.
 """
 

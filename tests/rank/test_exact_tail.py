@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 from oracle import convolved_log_tail
-from scipy import stats
 
 from litrank.ranking.exact_tail import Margins, least_log_p, stratified_log_p
 
@@ -25,21 +24,14 @@ def random_case(rng, strata, largest, most_counted):
     return joint, list(zip(target, key, total, strict=True))
 
 
-def test_one_stratum_gives_scipys_fisher():
-    rng = np.random.default_rng(1)
-    cases = [random_case(rng, 1, 10**6, 40) for _ in range(60)]
-    expected = [
-        stats.fisher_exact([[j, t - j], [k - j, n - t - k + j]], "greater").pvalue
-        for j, [(t, k, n)] in cases
-    ]
-    assert np.exp(log_p(cases)) == pytest.approx(expected, rel=1e-7, abs=0)
-
-
 @pytest.mark.parametrize(
     ("strata", "largest", "most_counted"),
-    [(2, 5, 9), (3, 10**7, 3), (2, 10**5, 600), (12, 3000, 60), (150, 4, 9), (100, 10**6, 4)],
+    [
+        *[(1, 10**6, 40), (2, 5, 9), (3, 10**7, 3), (2, 10**5, 600)],
+        *[(12, 3000, 60), (150, 4, 9), (100, 10**6, 4)],
+    ],
 )
-def test_several_strata_give_the_tail_of_a_plain_convolution(strata, largest, most_counted):
+def test_the_tail_is_that_of_a_plain_convolution(strata, largest, most_counted):
     rng = np.random.default_rng(strata)
     cases = [random_case(rng, strata, largest, most_counted) for _ in range(25)]
     found = log_p(cases)

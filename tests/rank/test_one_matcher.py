@@ -37,19 +37,8 @@ TYPED = [
 ]
 PIECES = [
     *(name for gene, aliases in GENES.items() for name in (gene, *aliases)),
-    *(
-        "met",
-        "Rest",
-        "eGFR",
-        "IL-6",
-        "IL 6",
-        "anti-IL-6",
-        "BRCA1/2",
-        "hINS",
-        "pEGFR",
-        "c-met",
-        "all",
-    ),
+    *("met", "Rest", "eGFR", "IL-6", "IL 6", "anti-IL-6", "BRCA1/2", "hINS", "pEGFR"),
+    *("c-met", "all"),
     *("gene", "mutations", "expression of", "receptor", "cells", "the", "B-ALL", "tumor", "TNFα"),
     *("coronary artery disease (CAD)", "insulin receptor (IR)", "scatter factor (SF)", "糖尿病"),
     *("carbamoyl aspartate dihydroorotase (CAD)", "insulins", "in\xadsulin", "Sjögren"),

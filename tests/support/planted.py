@@ -27,11 +27,8 @@ def records():
 def _texts():
     planted = {}
     for config in CONFIGS.values():
-        key, year, rows = (
-            config["key_phrase"],
-            config.get("until", 2016),
-            config["published"]["rows"],
-        )
+        key, year = config["key_phrase"], config.get("until", 2016)
+        rows = config["published"]["rows"]
         joint = {name: both for name, both, _, _ in rows}
         alone = {name: count - both - planted.get(name, 0) for name, both, count, _ in rows}
         planted |= {name: count for name, _, count, _ in rows}

@@ -35,12 +35,10 @@ def records():
     common = [f"w{number}" for number in range(900)]
     papers = []
     for topic, name in enumerate(NAMES):
-        for number in range(PAPERS_PER_TOPIC):
+        starts = [*[name] * 6, " of ".join(name.split()[::-1]), *[synonym(topic)] * 4, ""]
+        for number, start in enumerate(starts):
             words = chance.choices(jargon(topic), k=20) + chance.choices(common, k=40)
             chance.shuffle(words)
-            start = [*[name] * 6, " of ".join(name.split()[::-1]), *[synonym(topic)] * 4, ""][
-                number
-            ]
             text = {"title": " ".join(words[:5]), "abstract": " ".join([start, *words[5:]])}
             papers.append({"id": f"{topic}-{number}", "date": f"{2000 + number}", **text})
     for number in range(180):

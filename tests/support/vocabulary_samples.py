@@ -7,14 +7,15 @@ type_of_gene Symbol_from_nomenclature_authority Full_name_from_nomenclature_auth
 Nomenclature_status Other_designations Modification_date Feature_type"""
 
 
-def gene(number, symbol, name, synonyms="-"):
-    cells = [9606, number, symbol, "-", synonyms, "-", "-", "-", name, "protein-coding", symbol]
+def gene(number, symbol, name, synonyms="-", links="-"):
+    cells = [9606, number, symbol, "-", synonyms, links, "-", "-", name, "protein-coding", symbol]
     return "\t".join(map(str, [*cells, name, "O", "-", 20260101, "-"])) + "\n"
 
 
+GENE_HEADER = "\t".join(_HEADER.split()) + "\n"
 GENE_INFO = "".join(
     [
-        "\t".join(_HEADER.split()) + "\n",
+        GENE_HEADER,
         gene(79923, "NANOG", "Nanog homeobox"),
         gene(5460, "POU5F1", "POU class 5 homeobox 1", "OCT3|OCT4"),
         gene(2626, "GATA4", "GATA binding protein 4"),

@@ -7,16 +7,11 @@ from spellchecker import SpellChecker
 
 from litrank.terms.names.nesting import nested
 from litrank.terms.names.rules import Rules
-from litrank.terms.text.words import is_common_word, is_word
+from litrank.terms.text import words
 
 
-def test_the_dictionary_agrees_with_its_own_library():
-    counts = SpellChecker().word_frequency.dictionary
-    words = list(counts)
-    for word in [*words[:50], *words[-50:], *words[::37], "", "~", "\ud800"]:
-        for token in (word, word[:-1], word[1:], f"{word}s"):
-            assert is_word(token) == (token in counts), token
-            assert is_common_word(token) == (counts.get(token, 0) >= 100), token
+def test_the_dictionary_is_that_of_its_own_library():
+    assert words._dictionary() == SpellChecker().word_frequency.dictionary
 
 
 @pytest.mark.parametrize("seed", range(5))

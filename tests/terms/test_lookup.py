@@ -263,20 +263,7 @@ def test_a_cell_with_several_genes_gives_a_row_for_each(index, tmp_path, cell):
 
 def test_names_of_several_words_are_not_taken_for_several_genes(index):
     names = ["BRAF V600E", "HLA B27", "IL 6", "TNF ALPHA", "TP53", "GATA4", "IL4", "IL13"]
-    names += [
-        "KRAS",
-        "ERBB2",
-        "PTEN",
-        "MYC",
-        "JAK2",
-        "SOX2",
-        "CD4",
-        "BRCA1",
-        "BRCA2",
-        "STAT3",
-        "IL5",
-        "IL9",
-    ]
+    names += [f"SOX{number}" for number in range(1, 13)]
     assert counts(index, names).keys() == set(names)
 
 

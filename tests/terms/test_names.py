@@ -10,6 +10,8 @@ from conftest import ROOT
 from name_oracle import genes_in
 from oracle import counts_of, in_window
 from pandas.testing import assert_frame_equal
+from vocabulary_samples import GENE_HEADER
+from vocabulary_samples import gene as gene_line
 
 import litrank
 
@@ -65,20 +67,13 @@ def records(seed, count, years):
 RECORDS = records(1, 1200, (2000, 2005))
 
 
-def gene_info(genes):
-    header = "#tax_id GeneID Symbol Synonyms dbXrefs description type_of_gene"
-    header += " Symbol_from_nomenclature_authority Full_name_from_nomenclature_authority"
-    rows = [[*header.split(), "Other_designations"]]
-    for number, (gene, (name, *aliases)) in enumerate(genes.items(), 1):
-        links = f"HGNC:HGNC:{number}|Ensembl:ENSG{number:011}"
-        known = ["|".join(aliases) or "-", links, name, "protein-coding", gene, name, "-"]
-        rows.append(["9606", str(number), gene, *known])
-    return "".join("\t".join(row) + "\n" for row in rows)
-
-
 def with_genes(workspace):
+    lines = [GENE_HEADER]
+    for number, (symbol, (name, *aliases)) in enumerate(GENES.items(), 1):
+        links = f"HGNC:HGNC:{number}|Ensembl:ENSG{number:011}"
+        lines.append(gene_line(number, symbol, name, "|".join(aliases) or "-", links))
     (workspace / "vocabularies").mkdir()
-    (workspace / "vocabularies" / "genes.gene_info").write_text(gene_info(GENES))
+    (workspace / "vocabularies" / "genes.gene_info").write_text("".join(lines))
     return workspace
 
 

@@ -89,21 +89,7 @@ def test_unsearchable_terms_name_the_cause(term, cause):
 
 def test_any_text_is_parsed_or_refused():
     rng = random.Random(3)
-    pieces = [
-        '"a"',
-        '"b c"',
-        '"',
-        "(",
-        ")",
-        " AND ",
-        " OR ",
-        " NOT ",
-        "|",
-        "x",
-        "\0",
-        "\udc80",
-        "α",
-    ]
+    pieces = ['"a"', '"b c"', " AND ", " OR ", " NOT ", *'"()|x\0\udc80α']
     outcomes = set()
     for _ in range(5000):
         try:
