@@ -119,14 +119,6 @@ def test_the_checksum_is_that_of_the_tables_as_printed(shared_data):
     assert (len(rows), checksum(rows)) == (110, PRINTED)
 
 
-def test_it_runs_on_real_abstracts(shared_data, tmp_path, caplog):
-    litrank.index(shared_data / "abstracts.jsonl.gz", workspace=tmp_path)
-    table = litrank.reproduce(lists=shared_data / "lists", workspace=tmp_path)
-    assert len(table) == 110
-    assert "INSULIN" in set(table["target"])
-    assert caplog.text.count("too small to compare") == 4
-
-
 @pytest.mark.parametrize("way", ["table", "pipe", "provenance", "page"])
 def test_scores_and_caveats_reach_the_user(run, small, lists, tmp_path, way):
     arguments = ["reproduce", "hepatocyte", "--lists", lists, "-w", small]

@@ -67,6 +67,13 @@ def test_the_drugs_in_use_are_known(index, shared_data):
     assert table["read_as"].notna().sum() >= 0.9 * len(names)
 
 
+def test_the_papers_experiments_run(index, shared_data, caplog):
+    table = index.reproduce(lists=shared_data / "lists")
+    assert len(table) == 110
+    assert "INSULIN" in set(table["target"])
+    assert caplog.text.count("too small to compare") == 4
+
+
 def test_no_ordinary_word_counts_as_a_name(index, tmp_path):
     papers = ROOT / "tests" / "faults" / "names" / "vocabularies" / "papers.csv"
     litrank.index(papers, workspace=tmp_path)
