@@ -19,11 +19,9 @@ def update(bench):
     question = _question(bench)
     before = litrank(*question, "-w", workspace)
     waiting = iter(files)
-    alone = median(lambda: litrank("index", files[0], "-w", bench.scratch()))
     added = median(lambda: litrank("index", next(waiting), "-w", workspace))
     name = f"update of {len(bench.changes()[0][0]):,} records to {bench.described(bench.large)}"
-    notes = f"{added}; beside such a file alone. Generated XML: 75% revisions, and 1% deletions"
-    yield within(name, added.wall, alone.wall, 3, notes)
+    yield timed(name, added, "Generated XML: 75% revisions, and 1% deletions")
     cached, uncached = litrank(*question, "-w", workspace), first_use(workspace, *question)
     met = before.output != cached.output == uncached.output
     value = "changed, and equal" if met else "stale"

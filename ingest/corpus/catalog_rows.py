@@ -91,7 +91,9 @@ def affected_rows(
     # PubMed records are tied to each other by their PMIDs alone.
     others = [file for file in (*changed, *unchanged) if file.source.kind != "pubmed"]
     names: tuple[str, ...] = IDS if any(file.linked for file in others) else ("pmid", "private")
-    names += HINTS if any(file.source.kind == "own" for file in others) else ()
+    # Wording ties records only where one of them is a user's, and has no PMID.
+    own = (read_columns(workspace, f.name, "pmid") for f in others if f.source.kind == "own")
+    names += () if all(pmids.all() for [pmids] in own) else HINTS
     tables = (read_columns(workspace, file.name, *names) for file in changed)
     seen = frontier = distinct(*(column[column != 0] for table in tables for column in table))
     found: dict[str, list[Numbers]] = {}

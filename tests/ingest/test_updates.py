@@ -219,9 +219,11 @@ def test_an_update_leaves_alone_the_papers_that_it_only_resembles(run, tmp_path)
     title = "A title that is long enough to be particular to one paper"
     rows = "".join(f"{pmid},2001,{title}\n" for pmid in range(1, 31))
     (tmp_path / "own.csv").write_text(f"id,date,title\n{rows}")
+    (tmp_path / "plain.csv").write_text("title\nA paper with no PMID is sought by its wording\n")
+    litrank.ingest("plain.csv")
     litrank.index("own.csv", pmids=True)
     before = set(tmp_path.glob("workspace/index/_*"))
-    assert litrank.index(write_pubmed(tmp_path / "a.xml", article(31, title, 2001))) == 31
+    assert litrank.index(write_pubmed(tmp_path / "a.xml", article(31, title, 2001))) == 32
     assert before < set(tmp_path.glob("workspace/index/_*"))
     assert not list(tmp_path.glob("workspace/index/*.liv"))  # Lucene's record of deletions.
 
