@@ -150,7 +150,7 @@ class Inquiry:
         self._keep_by_document(parsed)
         for text in parsed.notices:
             notice(text)
-        self.recording.add_list(role, parsed.stored, column, parsed.entries, parsed.checksum)
+        self.recording.add_list(role, parsed.stored, column, len(parsed.terms), parsed.checksum)
         self.recording.facts[role]["read_as_genes"] = parsed.is_matched_as_genes
         self.lists[role], self._terms[role] = parsed, parsed.terms
         if role in _TARGETS:
@@ -261,6 +261,8 @@ class Inquiry:
             vias = vias and [vias[place] for place in places.tolist()]
             held = self.recording.held
             held["targets"] = replace(held["targets"], cells=cells)
+        if table.empty:  # No row says how many documents there were.
+            self.recording.facts["searched"] = self.scope.total
         rows = Asked.rows_of(table, vias)
         asked = Asked(self.index.workspace.root, self.selection, self._terms, rows)
         return self.result(table, asked, **own_options)
