@@ -31,6 +31,8 @@ from litrank.terms.text.tokens import tokenize
 MOST_LINKS = 200_000
 
 _INFORMATIVE_TERMS = 40
+_ONTOLOGIES = {"GO": "the Gene Ontology", "HP": "the Human Phenotype Ontology"}
+"""By the prefix of their ids, since an OBO file need not have a title."""
 _WORD = re.compile(r"(?:[^\W_ʼ]|[\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff∆])+")
 
 
@@ -47,10 +49,17 @@ def browse(section: Section) -> bytes:
         "browse.html",
         provenance=section.record,
         methods=methods_of(section),
+        ontology=_name(linker.collection.ontology, section.record["ontology"]["file"]),
         links=len(links.terms),
         linked_terms=len(np.unique(links.terms)),
         data=data,
     )
+
+
+def _name(ontology: Ontology, file: str) -> str:
+    """Any other goes by the name that it has as a vocabulary."""
+    prefix, *others = {id.partition(":")[0] for id in ontology.ids}
+    return _ONTOLOGIES.get("" if others else prefix, file.partition(".")[0])
 
 
 def _data(linker: Linker, links: Links) -> dict[str, object]:

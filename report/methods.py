@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from litrank.base.errors import abridged
 from litrank.ranking.backtest import FEWEST_DOCUMENTS, RESAMPLES
+from litrank.ranking.relations.pairs import SAMPLE
 from litrank.report.destination import Provenance
-from litrank.report.relations import method_of
 from litrank.report.sections import Section
 
 _FIELD_NAMES = {"body": "full text", "mesh": "MeSH headings"}
@@ -18,6 +18,7 @@ _ORDERS = {
     "skim": "the sum of −log10 p and log10 of the share of their documents that also match "
     "the key phrase",
 }
+_RELATION_COLUMNS = {"rank": "relation", "evidence": "label"}
 _TEST = "a one-sided Fisher's exact test on the 2×2 table of document counts"
 
 
@@ -43,7 +44,8 @@ def methods_of(section: Section) -> str:
             sentences.append(f"The documents that match {_joined(terms)} were listed.")
         case "check":
             sentences.append(f"Each name of {_list(record, 'targets')} was counted by itself.")
-    sentences += method_of(section)
+    if _RELATION_COLUMNS.get(command) in set(section.rows):
+        sentences += _relations(command)
     if record.get("hindsight"):
         sentences.append("Some of the information used became known only after the last date.")
     return " ".join(sentences)
@@ -180,10 +182,25 @@ def _discovery(record: Provenance) -> Iterator[str]:
         yield f"The best {options['top']:,} are reported."
 
 
+def _relations(command: str) -> Iterator[str]:
+    yield (
+        "For a drug and a disease, each paper was labelled as studying the drug as a treatment, "
+        "reporting it as a cause, denying either, or only mentioning both. The label came from "
+        "the sentences that name both, by patterns and a linear model trained on BioRED, "
+        "BioCreative V CDR and MeSH subheadings."
+    )
+    if command == "rank":
+        yield (
+            f"A pair with more than {SAMPLE} papers was read through a fixed sample of {SAMPLE}. "
+            "It was called a treatment or a cause where that label had twice the papers of the "
+            "other, and more papers than denied it."
+        )
+
+
 def _linking(record: Provenance) -> Iterator[str]:
     options, ontology = record["options"], record["ontology"]
     matching = f" that match “{record['query']}”" if "query" in record else ""
-    release = f" (release {ontology['release']})" if ontology["release"] else ""
+    release = f" (version {ontology['release']})" if ontology["release"] else ""
     how = {
         "default": "their words and their similarity in a latent semantic space",
         "paper": "latent semantic analysis, as in SEGOPubmed",

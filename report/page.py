@@ -5,6 +5,7 @@ A saved page holds all of that. The site shows the same section, and fetches the
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,10 @@ EVIDENCE_PAPERS = 5
 EVIDENCE_SEARCHED = 100
 """How many of a pair's papers are read for a saved page, which has hundreds of pairs."""
 
-_FIRST = ("year", "rank", "target", "key_phrase", "relation", "joint_count", "expected_count")
+_FIRST = (
+    *("year", "rank", "target", "key_phrase", "relation", "joint_count", "expected_count"),
+    *("target_count", "ratio", "p_value", "adjusted_p", "fdr"),
+)
 _FIRST_OF_DISCOVERY = ("rank", "target", "score", "via")
 """The direct count comes later, as it is not why a row is there."""
 # These wait in the opened row, so that the rest fit a screen.
@@ -121,7 +125,8 @@ def _view(section: Section, evidence: Mapping[Pair, Shared]) -> dict[str, object
         rows = rows.drop(columns=printed)
     return {
         "about": section,
-        "methods": methods_of(section),
+        # On the site, the column of relations is filled in later.
+        "methods": methods_of(replace(section, rows=rows) if "relation" in rows else section),
         "scores": [_cells(table) for table in section.score_tables],
         "published": published,
         "most_rows": MOST_ROWS,

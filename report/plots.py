@@ -39,16 +39,16 @@ def plot(table: pd.DataFrame) -> Figure:
     sections = sections_of(table)
     if sections[0].command not in PLOTTED:
         raise UsageError(f"only a result of {', '.join(PLOTTED)} can be plotted")
-    return draw(sections)
+    return _draw(sections)
 
 
-def image(sections: Sequence[Section], format: str, *, titled: bool = True) -> bytes:
-    figure = draw(sections, titled=titled)
+def image(sections: Sequence[Section], format: str) -> bytes:
+    figure = _draw(sections)
     with figures.house_style():
         return figures.image_bytes(figure, format)
 
 
-def draw(sections: Sequence[Section], *, titled: bool = True) -> Figure:
+def _draw(sections: Sequence[Section]) -> Figure:
     if not all(section.can_be_plotted for section in sections):
         raise UsageError("this table has lost columns that its plot needs; keep them all")
     plots: dict[str, Plot] = {
@@ -64,13 +64,11 @@ def draw(sections: Sequence[Section], *, titled: bool = True) -> Figure:
         labels = []
         for panel, section in zip(panels, sections, strict=True):
             labels += plots[section.command](panel, section)
-            if titled:
-                lines = (clipped(section.title, 120), clipped(section.facts, 130))
-                warning = "\nThis corpus is too small to compare with the paper"
-                title = "\n".join(lines) + warning * bool(section.record.get("warning"))
-                panel.suptitle(title, x=0.01, ha="left", fontsize=10, linespacing=1.5)
-        if titled:
-            figure.set_figheight(figure.get_figheight() + 0.8 * len(sections))
+            lines = [clipped(section.title, 120), clipped(section.facts, 130)]
+            if section.record.get("warning"):
+                lines.append("This corpus is too small to compare with the paper")
+            panel.suptitle("\n".join(lines), x=0.01, ha="left", fontsize=10, linespacing=1.5)
+        figure.set_figheight(figure.get_figheight() + 0.8 * len(sections))
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         for axes, points in labels:

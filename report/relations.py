@@ -8,7 +8,7 @@ import pandas as pd
 
 from litrank.indexing.search.searcher import Searcher
 from litrank.ranking.relations.kinds import drug_positions
-from litrank.ranking.relations.pairs import COLUMNS, SAMPLE
+from litrank.ranking.relations.pairs import COLUMNS
 from litrank.ranking.relations.rows import relations_of
 from litrank.report.exact import values_of
 from litrank.report.sections import Section
@@ -55,26 +55,6 @@ def findings(rows: pd.DataFrame) -> dict[int, dict[str, object]]:
         *(values_of(column) for _, column in rows.reindex(columns=names).items()), strict=True
     )
     return {at: dict(zip(names, row, strict=True)) for at, row in enumerate(cells) if any(row[1:])}
-
-
-def method_of(section: Section) -> list[str]:
-    """Sentences for the methods of a paper."""
-    if not {"relation", "label"} & set(section.rows) or section.command not in ("rank", "evidence"):
-        return []
-    labelling = (
-        "For a drug and a disease, each paper was labelled as studying the drug as a treatment, "
-        "reporting it as a cause, denying either, or only mentioning both. The label came from "
-        "the sentences that name both, by patterns and a linear model trained on BioRED, "
-        "BioCreative V CDR and MeSH subheadings."
-    )
-    if section.command == "evidence":
-        return [labelling]
-    return [
-        labelling,
-        f"A pair with more than {SAMPLE} papers was read through a fixed sample of {SAMPLE}.",
-        "It was called a treatment or a cause where that label had twice the papers of the other, "
-        "and more papers than denied it.",
-    ]
 
 
 def _unread(section: Section) -> pd.DataFrame:

@@ -111,7 +111,9 @@ class Section:
         window = " ".join(f"{end} {date}" for end, date in record.get("window", {}).items() if date)
         facts = [f"“{record['key_phrase']}”"] if self.command == "reproduce" else []
         facts += [
-            f"“{name}” read as {entry['name']}" for name, entry in record.get("read_as", {}).items()
+            f"“{name}” read as {entry['name']}"
+            for name, entry in record.get("read_as", {}).items()
+            if name.casefold() != entry["name"].casefold()
         ]
         if record.get("targets", {}).get("suggested"):
             facts.append(f"{record['targets']['terms']:,} terms found in its papers")
@@ -121,7 +123,7 @@ class Section:
             what = file.partition(".")[0] if is_downloaded else f"terms of {file}"
             facts.append(f"{size:,} {what}")
         if documents := self.documents:
-            window = f"{documents:,} documents {window}".strip()
+            window = f"{documents:,} papers {window}".strip()
         facts.append(window)
         if "p_value" in options and self.command != "discover":
             threshold = f"p < {options['p_value']:g}"
@@ -148,6 +150,8 @@ class Section:
     @property
     def introduction(self) -> str:
         """How to read the rows, for someone who has not read the manual."""
+        if self.rows.empty:
+            return ""
         if self.command == "discover":
             return (
                 f"A is “{self.record['key_phrase']}”. Each target (C) is here because papers tie "
@@ -168,15 +172,16 @@ class Section:
                 f"the share of a target's papers that are on the row's key phrase. {self._example}"
             ).strip()
         if self.command in ("rank", "timeline"):
+            key = self.record.get("key_phrase")
             return (
-                "The ratio is the share of a target's papers (target count) that also name the "
-                f"key phrase (joint count). {self._example}"
+                "The ratio is the share of a target's papers (target count) that also name "
+                f"{f'“{key}”' if key else 'the key phrase'} (joint count). {self._example}"
             ).strip()
         return ""
 
     @property
     def _example(self) -> str:
-        if self.rows.empty or not {"target", "joint_count", "expected_count"} <= set(self.rows):
+        if not {"target", "joint_count", "expected_count"} <= set(self.rows):
             return ""
         row = self.rows.iloc[0]
         papers = f"{row['joint_count']:,} paper{'s' * int(row['joint_count'] != 1)}"

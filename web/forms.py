@@ -6,6 +6,7 @@ from litrank.api.requests import is_required, kind_of, offered
 from litrank.base.fields import FIELDS, KINDS
 from litrank.base.flags import flag_of
 from litrank.base.options import Declared, parts_of
+from litrank.report.relations import MOST_READ
 
 
 class Form(NamedTuple):
@@ -50,7 +51,7 @@ FORMS = {
             "via": "Linked through (B)",
             "novel": "Only those in no paper with the topic yet",
             **_YEARS,
-            "check_later": "Check against the papers after “Until”",
+            "check_later": "Check against the papers that came later",
         },
         needed=("targets",),
         unused=("sort",),
@@ -94,7 +95,10 @@ _MORE: dict[str, tuple[str, str | None]] = {
     "literal": ("Exact words only", "No synonyms, spellings or rules for genes."),
     "synonyms": ("Your own synonyms", "A table of names and their aliases."),
     "key_phrases": ("Several topics", "Rank against each, in place of one topic."),
-    "relations": ("Read every drug's papers", "Otherwise those of the best 300 rows are read."),
+    "relations": (
+        "Read every drug's papers",
+        f"Otherwise those of the best {MOST_READ} rows are read.",
+    ),
     "top_via": ("B terms to keep", ""),
     "paths": ("A row for each path", ""),
     "via": ("Linked through", ""),

@@ -46,18 +46,26 @@ def list_reading(index: Opened, arguments: Mapping[str, Any]) -> dict[str, Any]:
     try:
         with ask(index, "check", read_group(Selection, arguments), with_table=False) as inquiry:
             terms = inquiry.terms("targets", source, column)
-            unknown = list(compress(terms.names, terms.are_unknown))
-            shown = unknown[:_MOST_SHOWN]
-            near = (_entries(inquiry, names) for names in near_names(shown, inquiry.known))
+            unknown = list(compress(range(len(terms)), terms.are_unknown))
             return reading | {
                 "size": len(terms),
                 "first": terms.names[:3],
                 "kinds": Counter(compress(terms.kinds, terms.read_as)),
                 "unknown": len(unknown),
-                "near": list(zip(shown, near, strict=True)),
+                "near": _likely_meant(inquiry, terms.take(unknown[:_MOST_SHOWN])),
             }
     except LitrankError as error:
         return reading | {"error": str(error)}
+
+
+def _likely_meant(inquiry: Inquiry, unknown: Terms) -> list[tuple[str, str | None]]:
+    """A name that papers use more than any near one, as serotonin, is not misspelt."""
+    found = []
+    counts, near = inquiry.scope.counts(unknown), near_names(unknown.names, inquiry.known)
+    for name, count, others in zip(unknown.names, counts, near, strict=True):
+        likely = (each["text"] for each in _entries(inquiry, others) if each["count"] >= count)
+        found.append((name, next(likely, None)))
+    return found
 
 
 def _columns(source: Path | list[str]) -> dict[str, Any]:

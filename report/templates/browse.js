@@ -8,7 +8,7 @@ const MATCH_MEANINGS = {
   semantic: "lacks one of them",
 };
 
-const badge = (kind) => make("span", { className: "match " + kind }, kind);
+const matchBadge = (kind) => make("span", { className: "match " + kind }, kind);
 const joined = (text) => text.replaceAll(" ", "");
 const visibleLinks = (list) => [...list.querySelectorAll("a")].filter((link) => link.offsetParent);
 
@@ -126,7 +126,7 @@ function setUpBrowser(root, address) {
     const about = make(
       "p",
       { className: "about" },
-      badge(data.matches[match]),
+      matchBadge(data.matches[match]),
       " ",
       paper.url ? outsideLink(paper.url, paper.id) : paper.id,
       paper.date ? " · " + paper.date : "",
@@ -255,7 +255,7 @@ function setUpBrowser(root, address) {
         " and ",
         make("mark", { className: "related" }, "others that add most to the score"),
       ),
-      make("p", { className: "about legend" }, ...Object.entries(MATCH_MEANINGS).map(([kind, text]) => make("span", {}, badge(kind), " " + text))),
+      make("p", { className: "about legend" }, ...Object.entries(MATCH_MEANINGS).map(([kind, text]) => make("span", {}, matchBadge(kind), " " + text))),
       paperList("Papers linked to this term", term.own, own, shown[0]),
       paperList("Further papers from the terms below", term.count - term.own, linksBelow(term), shown.at(-1)),
     );

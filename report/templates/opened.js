@@ -1,9 +1,6 @@
 // What a row opens to: its 2x2 table, the names that matched, and its papers.
 // `server` is given on the site. A saved page has only the papers that it holds.
 const MATCHED_NAME = /(.+?) \(([\d,]+)\)(?:, |$)/g;
-const LONGEST_HEADING = 40;
-
-const shortened = (text, most = LONGEST_HEADING) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
 
 function contingency([joint, target, key, total], [targetName, keyName, otherName = "without"]) {
   const heading = (text) => make("th", { className: "number" }, text);
@@ -43,7 +40,7 @@ function shareOf(data, place, position) {
   return shares ? `${Math.round(100 * shares.split("; ")[position])}%` : "part";
 }
 
-function openedRow(data, place, server) {
+function openedRow(data, place, view, server) {
   const value = (name) => data.named.get(name)?.texts[place];
   const [target, key] = [value("target"), value("key_phrase") ?? data.key ?? "key phrase"];
   const other = data.versus ? [data.key, data.versus].find((name) => name !== key) : undefined;
@@ -68,42 +65,45 @@ function openedRow(data, place, server) {
       details((name) => !/^(ab|bc|later)_/.test(name) && !(server && name === "matched_as")),
     );
     const papers = counts[0] ? source("direct", 0, [target, key]) : { load: async () => ({ counts, papers: [] }) };
-    return make("div", { className: "pair" }, facts, sharedPapers(papers));
+    return make("div", { className: "pair" }, facts, sharedPapers(papers, view));
   }
 
-  function leg(name, via, names, title) {
+  function leg(pathView, name, via, names, title) {
     const facts = make("div", {});
     const test = (column) => column.startsWith(name + "_") && !column.endsWith("_count");
     const onCounts = (counts) =>
       facts.replaceChildren(contingency(counts, names), againstChance(counts[0], value(name + "_expected_count")), details(test));
-    const papers = sharedPapers(source(name, via, names), onCounts);
+    const papers = sharedPapers(source(name, via, names), pathView.of(name), onCounts);
     return make("div", { className: "leg" }, make("h4", {}, title), make("div", { className: "pair" }, facts, papers));
   }
 
   // Its content is made, and its papers are fetched, only once it is opened.
-  function path(title, open, content) {
-    const element = make("details", { className: "path" }, make("summary", {}, title));
-    const fill = () => element.append(...content());
-    if (open) fill();
-    else element.addEventListener("toggle", fill, { once: true });
-    element.open = open;
+  function path(name, title, startsOpen, content) {
+    const own = view.of(name);
+    const open = own.get("open") ? own.get("open") === "true" : startsOpen;
+    const element = make("details", { className: "path", open }, make("summary", {}, title), ...(open ? content(own) : []));
+    element.ontoggle = () => {
+      if (!element.isConnected) return;
+      own.set("open", element.open !== startsOpen && String(element.open));
+      if (element.children.length === 1) element.append(...content(own));
+    };
     return element;
   }
 
   if (data.command !== "discover") return [direct()];
   const start = shortened(key);
   const paths = data.paths[place].map((at) => [at, data.between[at]]).map(([at, via], position) =>
-    path(`${start} → ${via} → ${target}: ${shareOf(data, place, position)} of the score`, !position, () => [
-      leg("ab", at, [via, key], `Step 1: ${start} (A) with ${via} (B)`),
-      leg("bc", at, [target, via], `Step 2: ${via} (B) with ${target} (C)`),
+    path("via " + via, `${start} → ${via} → ${target}: ${shareOf(data, place, position)} of the score`, !position, (own) => [
+      leg(own, "ab", at, [via, key], `Step 1: ${start} (A) with ${via} (B)`),
+      leg(own, "bc", at, [target, via], `Step 2: ${via} (B) with ${target} (C)`),
     ]),
   );
   const title = `${start} and ${target} directly: ${number(+value("joint_count"))} shared`;
   const later = +(value("later_joint_count") ?? 0);
-  const laterPapers = () => [leg("later", 0, [target, key], "After the cut-off")];
+  const laterPapers = () => [leg(view, "later", 0, [target, key], "After the cut-off")];
   return [
     ...paths,
-    path(title, !paths.length || Boolean(server?.unticked(target).length), () => [direct()]),
-    later ? path(`${start} and ${target} in later papers: ${number(later)} shared`, false, laterPapers) : "",
+    path("direct", title, !paths.length, () => [direct()]),
+    later ? path("later", `${start} and ${target} in later papers: ${number(later)} shared`, false, laterPapers) : "",
   ];
 }

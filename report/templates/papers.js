@@ -18,9 +18,9 @@ function citation(paper) {
 
 // `load(order, size)` gives the pair's counts and its first papers, or nothing. Each answer replaces
 // the whole list, so no paper can come twice. Only the site has `save`, and more than a few papers.
-function sharedPapers({ load, save }, onCounts) {
+function sharedPapers({ load, save }, view, onCounts) {
   const about = make("p", { className: "about", ariaLive: "polite" });
-  const options = Object.entries(ORDERS).map(([value, text]) => make("option", { value }, text));
+  const options = Object.entries(ORDERS).map(([value, text]) => make("option", { value, selected: save && value === view.get("order") }, text));
   const order = make("select", { ariaLabel: "Order of the papers", hidden: true }, ...options);
   const list = make("div", {});
   const more = make("button", { className: "more", hidden: true });
@@ -58,6 +58,7 @@ function sharedPapers({ load, save }, onCounts) {
   }
 
   order.onchange = () => {
+    view.set("order", order.selectedIndex > 0 && order.value);
     list.replaceChildren();
     extend();
   };

@@ -125,7 +125,7 @@ function backTestPlot({ text, value, places }) {
     return { name: text("order", at), bars, note: `${text("precision", at)} (${value("times_popularity", at).toFixed(1)}×)` };
   }
   const groups = Map.groupBy(places, (at) => `${text("candidates", at)} before; later: ${text("outcome", at)}`);
-  const panels = [...groups].map(([title, rows]) => barPanel(title, rows.map(row)));
+  const panels = [...groups].map(([title, rows]) => barPanel(title, rows.map(row), places.map(row)));
   return panels.length ? [plotKey([], "mean average precision (times that of popularity), and under it its 95% interval"), make("div", { className: "panels" }, ...panels)] : [];
 }
 

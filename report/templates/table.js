@@ -112,7 +112,7 @@ function setUpTable(section, view, server) {
       put(made.element);
       made.element.querySelector("button")?.setAttribute("aria-expanded", isOpen);
       if (!isOpen) return made.opened?.remove();
-      const content = () => make("td", { colSpan: columns.length }, make("div", {}, ...openedRow(data, place, server)));
+      const content = () => make("td", { colSpan: columns.length }, make("div", {}, ...openedRow(data, place, view.of(keyOf(place)), server)));
       put((made.opened ??= make("tr", { className: "opened" }, content())));
     });
     more.hidden = limit >= found.length;
@@ -180,5 +180,8 @@ function setUpTable(section, view, server) {
   }
   if (figure) new ResizeObserver(() => figure.isConnected && plottedWidth !== figure.clientWidth && requestAnimationFrame(plot)).observe(figure);
   show();
-  return show;
+  return () => {
+    elements.clear();
+    show();
+  };
 }

@@ -5,7 +5,7 @@ const NO_LIST = { targets: "Any terms that its papers use", via: "Genes, disease
 
 function recognised({ size, first, kinds, unknown, near }) {
   const known = Object.entries(kinds).map(([kind, count]) => counted(count, KINDS[kind] ?? "name with synonyms", KINDS[kind] ? kind : "names with synonyms"));
-  const names = near.map(([name, [meant]]) => (meant ? `${name} (${meant.text}?)` : name)).join(", ") + (unknown > near.length ? ", …" : "");
+  const names = near.map(([name, meant]) => (meant ? `${name} (${meant}?)` : name)).join(", ") + (unknown > near.length ? ", …" : "");
   return [
     `${counted(size, "term")}: ${first.map((name) => shortened(name)).join(", ")}${size > first.length ? ", …" : "."}`,
     known.length ? ` Recognised: ${known.join(", ")}.` : "",

@@ -1,4 +1,5 @@
 // The address is the only state. Controls write it, and `follow` shows what it says.
+const WRONG_QUESTION = [400, 404, 413, 422]; // Asking it again would not help.
 const answers = new Map(); // Each tab's latest, so that coming back to it costs nothing.
 let shown = null; // The result on the page.
 let asking = new AbortController();
@@ -9,6 +10,7 @@ const isFor = (answer, question) => Boolean(answer) && same(answer.question, que
 function complain(error) {
   if (error.name === "AbortError") return;
   element("error").firstChild.textContent = error.message;
+  element("error").lastChild.hidden = WRONG_QUESTION.includes(error.status);
   Object.assign(element("error"), { hidden: false }).scrollIntoView({ block: "nearest" });
 }
 
@@ -81,7 +83,7 @@ async function follow({ isNew = false, isTick = false } = {}) {
   const { signal } = (asking = new AbortController());
   uploadsEnded = showForm(state);
   showTabs();
-  document.title = [state.question[form.fields[0].name], form.tab, "litrank"].filter((part) => typeof part === "string").join(" · ");
+  document.title = [question[form.fields[0].name], form.tab, "litrank"].filter((part) => typeof part === "string").join(" · ");
   element("welcome").hidden = isAsked;
   element("error").hidden = true;
   element("corpus").ariaBusy = "true";
@@ -124,7 +126,7 @@ element("question").onsubmit = async (event) => {
   await uploadsEnded();
   const { form, question, isAsked, values, view } = stateInAddress();
   if (form.command !== tab || !event.target.reportValidity()) return;
-  if (!Object.keys(values).length) return complain(new Error("Type a topic first."));
+  if (!Object.keys(values).length) return complain({ message: "Type a topic first.", status: 400 });
   const isSame = same(values, question);
   if (isAsked) setAddress(addressOf(form, question, { view })); // Back then gives the old form too.
   if (!isSame) setAddress(addressOf(form, values), true);
