@@ -1,7 +1,5 @@
 import json
 import logging
-import os
-import shutil
 import signal
 import sys
 from pathlib import Path
@@ -14,6 +12,8 @@ import litrank
 from litrank.commands.main import main
 
 ROOT = Path(__file__).parent.parent
+
+pytest_plugins = ["browsing", "served", "site_papers"]
 
 
 def pytest_configure():
@@ -80,41 +80,3 @@ def run(monkeypatch, capfd, tmp_path):
 def program():
     """The command line of the installed program, for what needs a process of its own."""
     return [str(Path(sys.executable).with_name("litrank"))]
-
-
-@pytest.fixture(scope="session")
-def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not chromium:
-        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-@pytest.fixture
-def page(browser):
-    """A page that fails the test if it asks for anything but its own file, or a script throws."""
-    page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
-    faults = []
-
-    def record(request):
-        if not request.is_navigation_request() and not request.url.startswith("data:"):
-            faults.append(request.url)
-
-    page.on("request", record)
-    page.on("pageerror", faults.append)
-    yield page
-    page.close()
-    assert not faults
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    def open_page(table):
-        litrank.save(table, tmp_path / "page.html")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    return open_page

@@ -90,7 +90,7 @@ def test_text_stays_text(page, browse):
     assert any(HOSTILE in title for title in page.locator("article h4").all_inner_texts())
     browse("<img src=y>")
     assert page.inner_text("h1") == "<img src=y>"
-    assert "No document is linked" in page.inner_text("#term")
+    assert "No paper is linked" in page.inner_text("#term")
     assert not page.locator("img").count()
 
 
@@ -201,11 +201,17 @@ def real_words(indexed, tmp_path_factory):
     (folder / "terms.obo").write_text("".join(stanzas))
     options = {"ontology": folder / "terms.obo", "page": folder / "page.html", "top": 45}
     litrank.link(workspace=indexed(records), **options)
-    return options["page"].as_uri()
+    return options["page"].read_bytes()
 
 
-def test_search_follows_the_rules_for_names(page, real_words):
-    page.goto(real_words)
+@pytest.fixture
+def real_page(page, real_words, tmp_path):
+    (tmp_path / "page.html").write_bytes(real_words)
+    page.goto((tmp_path / "page.html").as_uri())
+    return page
+
+
+def test_search_follows_the_rules_for_names(real_page):
     for name, typed in {
         "lysosome": ["lysosomes", "Lysosome"],
         "NF-kappaB signaling": ["NF-κB", "NFκB", "NF-kB", "nfkb", "NF kappa B", "signalling"],
@@ -220,14 +226,13 @@ def test_search_follows_the_rules_for_names(page, real_words):
         "Hearing impairment": ["deaf"],
     }.items():
         for text in typed:
-            page.fill("#search", text)
-            assert page.locator("#found a").all_inner_texts()[:1] == [name], text
-    page.fill("#search", "zygo(spore")
-    assert "Only the terms that have papers" in page.inner_text("#found")
+            real_page.fill("#search", text)
+            assert real_page.locator("#found a").all_inner_texts()[:1] == [name], text
+    real_page.fill("#search", "zygo(spore")
+    assert "Only the terms that have papers" in real_page.inner_text("#found")
 
 
-def test_every_link_shows_its_reason(page, real_words):
-    page.goto(real_words)
+def test_every_link_shows_its_reason(real_page):
     for name, id, reason, marked in [
         (
             "Abnormal ear",
@@ -241,20 +246,27 @@ def test_every_link_shows_its_reason(page, real_words):
         ("tumor necrosis", "p3", "has the words of this term", "Necrosis tumors"),
         ("tumor necrosis", "p0", "by its score alone", ""),
     ]:
-        choose(page, name)
-        while page.locator(".more").count():
-            page.locator(".more").first.dispatch_event("click")
-        paper = page.locator("article").nth(shown_ids(page).index(id))
+        choose(real_page, name)
+        while real_page.locator(".more").count():
+            real_page.locator(".more").first.dispatch_event("click")
+        paper = real_page.locator("article").nth(shown_ids(real_page).index(id))
         assert reason in paper.locator(".reason").inner_text()
         assert paper.locator("mark:not(.related)").all_inner_texts() == marked.split()
-    assert "names the term" in page.inner_text(".legend")
+    assert "names the term" in real_page.inner_text(".legend")
 
 
 @pytest.mark.parametrize(("width", "room"), [(390, 390), (850, 850), (850, 480), (1280, 1280)])
-def test_the_papers_have_room(page, real_words, width, room):
+def test_the_papers_have_room(real_page, width, room):
     """On the site, a form takes part of the width."""
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto(real_words)
-    page.add_style_tag(content=f"body {{ width: {room}px }}")
-    assert page.locator("article").first.bounding_box()["width"] > min(room - 40, 480)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    real_page.set_viewport_size({"width": width, "height": 800})
+    real_page.add_style_tag(content=f"body {{ width: {room}px }}")
+    assert real_page.locator("article").first.bounding_box()["width"] > min(room - 40, 480)
+    assert real_page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_known_ontology_goes_by_its_name(page, place, tmp_path):
+    (tmp_path / "hp.obo").write_text(topics.obo().replace("T:", "HP:"))
+    ontology = {"ontology": tmp_path / "hp.obo"}
+    litrank.link(**place | ontology, method="literal", page=tmp_path / "page.html")
+    page.goto((tmp_path / "page.html").as_uri())
+    assert "terms of the Human Phenotype Ontology ·" in page.inner_text("header")

@@ -204,8 +204,9 @@ def test_filters_put_an_exact_match_first_and_survive_back(show, workspace):
     assert {"ratio low", "fdr"} <= set(page.locator(".meanings dt").all_text_contents())
 
 
-def test_a_timeline_holds_the_papers_of_each_year(show, workspace):
-    page = show(litrank.timeline("stem cell", ["NANOG"], workspace=workspace))
+def test_a_timeline_holds_the_papers_of_each_year_though_it_was_sorted_again(show, workspace):
+    table = litrank.timeline("stem cell", ["NANOG", "SOX2"], workspace=workspace)
+    page = show(table.sort_values("year", ascending=False).reset_index(drop=True))
     for year, papers in (("2003", 12), ("2009", 42)):
         page.get_by_label("year", exact=True).select_option(year)
         assert f"The best 5 of {papers} papers" in opened(page, "NANOG").inner_text()
@@ -237,40 +238,29 @@ def test_a_b_term_may_contain_the_separator_of_its_column(show, workspace, paths
     assert marks == ["Nanog", "a stem cell", "SOX2", "a stem cell"]
 
 
-def test_rows_keep_their_papers_when_they_are_sorted_and_numbered_again(show, workspace):
-    table = litrank.timeline("stem cell", ["NANOG", "SOX2"], workspace=workspace)
-    page = show(table.sort_values("year", ascending=False).reset_index(drop=True))
-    page.get_by_label("year", exact=True).select_option("2003")
-    assert "The best 5 of 12 papers" in opened(page, "NANOG").inner_text()
-
-
-def test_a_page_reads_a_bounded_number_of_a_rows_papers(show, indexed, monkeypatch):
+def test_a_page_shows_the_best_of_the_papers_that_it_reads(show, indexed, monkeypatch):
     apart = [{"id": f"a{n}", "date": "2000", "abstract": "Fever. Quinine."} for n in range(6)]
     folder = indexed([*apart, {"id": "b", "date": "2010", "abstract": "Quinine for fever."}])
     table = litrank.rank("fever", ["quinine"], all=True, workspace=folder)
     for searched in (7, 6):
         monkeypatch.setattr(pages, "EVIDENCE_SEARCHED", searched)
-        text = opened(show(table), "quinine").inner_text()
-        assert ("Quinine for fever" in text) == (searched == 7)
+        first = opened(show(table), "quinine").locator("article").first.inner_text()
+        assert ("Quinine for fever" in first) == (searched == 7)
 
 
-def test_pages_show_the_best_papers_and_their_methods(show, indexed):
-    apart = [
-        {"id": f"a{n}", "date": "2000", "title": "Fever", "abstract": "Quinine."} for n in range(6)
-    ]
-    folder = indexed([*apart, {"id": "b", "date": "2010", "title": "Quinine for fever"}])
-    options = {"all": True, "until": 2015, "exclude": "reviews", "workspace": folder}
-    page = show(litrank.rank("fever", ["quinine"], **options))
-    assert opened(page, "quinine").locator("h3").first.inner_text() == "Quinine for fever"
+@pytest.mark.parametrize("key", ["stem cell", "nothing"])
+def test_the_methods_say_what_was_counted_even_if_nothing_was_found(show, workspace, key):
+    options = {"until": 2004, "exclude": "reviews", "workspace": workspace}
+    page = show(litrank.rank(key, ["NANOG", "SOX2", "NANOG"], **options))
     methods = page.locator(".methods p").text_content()
-    for fact in ("7 documents", "end of 2015", "excluded reviews", "“fever”", "p < 1e-05"):
+    for fact in ("5,415 documents", "end of 2004", "excluded reviews", "the 2 terms", f"“{key}”"):
         assert fact in methods
 
 
 def test_a_plot_follows_the_width_and_the_filter_and_the_address_keeps_the_view(show, workspace):
     page = show(litrank.rank("stem cell", GENES, until=2004, workspace=workspace))
     page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_function("document.querySelector('svg').width.baseVal.value < 390")
+    page.wait_for_function("() => document.querySelector('svg').width.baseVal.value < 390")
     page.get_by_role("searchbox").fill("sox, nanog")
     page.get_by_role("button", name="target", exact=True).dblclick()
     assert sorted(page.locator("circle").all_text_contents()) == ["NANOG", "SOX2"]

@@ -1,9 +1,10 @@
 """Relations on a saved page and on the site, neither of which is asked for them."""
 
+import pandas as pd
 import pytest
 from drug_papers import MARKUP, records, with_vocabularies
 from playwright.sync_api import expect
-from served import served
+from site_steps import held, release, visit
 
 import litrank
 from litrank.report import relations
@@ -17,7 +18,7 @@ def workspace(indexed):
 
 
 def check_relations(page):
-    expect(page.locator(".row .badge")).to_have_count(3, timeout=30_000)
+    expect(page.locator(".row .badge")).to_have_count(3)
     page.get_by_label("relation", exact=True).select_option("causes")
     expect(page.locator("td.target button")).to_have_text(["quellin"])
     page.locator("td.target button").click()
@@ -44,8 +45,10 @@ def test_rows_past_the_limit_say_that_they_were_not_read(show, workspace, monkey
     assert page.locator(".row .badge").all_text_contents()[1:] == ["not read"] * 4
 
 
-def test_other_pairs_have_no_such_column(show, workspace):
-    page = show(litrank.rank("gout", ["survey"], workspace=workspace, **OPTIONS))
+def test_other_pairs_have_no_relations_whatever_the_users_columns_are_called(show, workspace):
+    own = pd.DataFrame({"name": ["survey"], "label": ["up"], "relation": ["causes"]})
+    page = show(litrank.rank("gout", own, column="name", workspace=workspace, **OPTIONS))
+    assert "labelled" not in page.locator(".methods p").text_content()
     assert page.locator("td.target").count() == 1
     assert page.get_by_label("relation", exact=True).count() == 0
 
@@ -64,14 +67,11 @@ def test_the_plot_is_coloured_by_relation(workspace):
     assert len({tuple(each.get_facecolor()[0]) for each in axes.collections}) == len(points) > 2
 
 
-def test_the_site_fills_them_in_after_the_table(browser, workspace):
-    page, held = browser.new_page(), []
-    page.route("**/relations", lambda route: held.append(route))
-    with served(workspace) as client:
-        page.goto(f"{client.address}?token={client.token}")
-        page.goto(f"{client.address}#rank?key_phrase=gout&targets=drugs&until=2005&all=true")
-        expect(page.get_by_text("reading…")).to_have_count(6, timeout=30_000)
-        held.pop().continue_()
-        check_relations(page)
-        expect(page.locator("figure .key")).to_contain_text("treats")
-        page.close()
+def test_the_site_fills_them_in_after_the_table(site):
+    held(site, "**/relations")
+    visit(site, "#rank?key_phrase=gout&targets=drugs&until=2005&all=true")
+    expect(site.get_by_text("reading…")).to_have_count(6)
+    release(site)
+    check_relations(site)
+    expect(site.locator("figure .key")).to_contain_text("treats")
+    assert "a fixed sample of 30" in site.locator(".methods p").text_content()

@@ -3,6 +3,7 @@
 import threading
 from contextlib import contextmanager
 
+import pytest
 import requests
 
 import litrank
@@ -27,8 +28,8 @@ class Client(requests.Session):
 
 
 @contextmanager
-def served(workspace):
-    with litrank.open(workspace) as index, listening(index.opened, "127.0.0.1", 0) as server:
+def served(workspace, port=0):
+    with litrank.open(workspace) as index, listening(index.opened, "127.0.0.1", port) as server:
         thread = threading.Thread(target=server.run)
         thread.start()
         try:
@@ -37,3 +38,10 @@ def served(workspace):
         finally:
             server.server.should_exit = True
             thread.join()
+
+
+@pytest.fixture(scope="module")
+def client(workspace):
+    """Of a server on the module's `workspace`."""
+    with served(workspace) as client:
+        yield client

@@ -39,12 +39,6 @@ def workspace(indexed):
     return folder
 
 
-@pytest.fixture(scope="module")
-def client(workspace):
-    with served(workspace) as client:
-        yield client
-
-
 def terms(size, pattern="w{}"):
     return [pattern.format(n) for n in range(size)]
 

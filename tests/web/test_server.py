@@ -42,12 +42,6 @@ def workspace(indexed):
     return folder
 
 
-@pytest.fixture(scope="module")
-def client(workspace):
-    with served(workspace) as client:
-        yield client
-
-
 QUESTIONS = {
     "rank": {"key_phrase": "stem cell", "targets": "all_tfs", "until": 2002, "all": True},
     "timeline": {"key_phrase": "stem cell", "targets": "all_tfs", "fields": ["title", "body"]},
