@@ -1,17 +1,20 @@
 """Start-up, and every command that reads a workspace, as a command and on an open index."""
 
+import asyncio
 import json
 import random
 import shutil
 import statistics
 import sys
+import time
 from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from bench import MissingInputError, clear_cache, first_use
 from figures import Figure, under, within
-from measure import BenchmarkError, litrank, median, script
+from measure import LITRANK, BenchmarkError, litrank, median, script
 from serve import seconds, server, session
 from synthetic import read_names
 
@@ -43,6 +46,37 @@ def calls(bench):
             for name in ("ranking.html", "ranking.tsv")
         )
         yield under(f"what a page of 50 hits adds, {size} workspace", page.wall - plain.wall, 3)
+
+
+def assistant(bench):
+    """`mcp`: its start, and some first calls by the SDK's client."""
+    if not find_spec("mcp"):
+        raise MissingInputError("install the extra `mcp`")
+    for workspace in (bench.large_workspace(), bench.small_workspace()):
+        clear_cache(workspace)
+        for name, taken in asyncio.run(_time_tools(workspace)).items():
+            yield Figure(f"mcp, {name}, {workspace.name}", f"{taken:.2f} s")
+
+
+async def _time_tools(workspace):
+    from mcp import Client, StdioServerParameters
+
+    calls = {
+        "the first ranking": ("rank", {"key_phrase": "cell", "targets": "genes"}),
+        "rank genes": ("rank", {"key_phrase": "psoriasis", "targets": "genes"}),
+        "count": ("count", {"term": "pneumonia"}),
+        "evidence": ("evidence", {"target": "insulin", "key_phrase": _KEY_PHRASE}),
+    }
+    program = StdioServerParameters(command=str(LITRANK), args=["mcp", "-w", str(workspace)])
+    start = time.perf_counter()
+    async with Client(program) as client:
+        times = {"its start": time.perf_counter() - start}
+        for name, call in calls.items():
+            start = time.perf_counter()
+            if (result := await client.call_tool(*call)).is_error:
+                raise BenchmarkError(result.content[0].text)
+            times[name] = time.perf_counter() - start
+    return times
 
 
 def threads(bench):

@@ -42,6 +42,7 @@ BENCHMARKS = (
     discovering.discover,
     discovering.through_all,
     calls.calls,
+    calls.assistant,
     calls.threads,
     updating.unchanged,
     updating.update,

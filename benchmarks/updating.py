@@ -26,6 +26,9 @@ def update(bench):
     met = before.output != cached.output == uncached.output
     value = "changed, and equal" if met else "stale"
     yield holds("rank after it, with the old cache", value, "equals that with no cache", met)
+    removed = iter(files[2::-1])
+    usage = median(lambda: litrank("remove", next(removed), "-w", workspace))
+    yield timed("`remove` of such an update", usage)
     records = bench.scaled(UPDATE_RECORDS, least=100)
     fewer = _typical_update(bench, bench.large, records // 4)
     notes = f"beside one of {records // 4:,} records, {fewer}"
