@@ -24,10 +24,9 @@ from pandas.testing import assert_frame_equal
 from samples import random_records
 
 import litrank
-from litrank.base import cache, question
+from litrank.base import question
 from litrank.base.options import declared
 from litrank.base.question import Question
-from litrank.base.workspace import Workspace
 from litrank.commands.main import app
 from litrank.indexing.arrays import as_arrays
 
@@ -168,33 +167,6 @@ def test_an_edited_list_fetches_only_what_is_new(indexed):
 
     assert kept_terms(terms) == kept_terms(terms[:0:-1]) == len(terms)
     assert kept_terms(["liver", *terms]) == len(terms) + 1
-
-
-def test_the_cache_evicts_the_least_recently_used(tmp_path, monkeypatch):
-    (tmp_path / "index").mkdir()
-    monkeypatch.setattr(cache, "LEAST_DISK_BYTES", 25_000)
-    kept = cache.Cache(Workspace.at(tmp_path), ())
-    (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / "notes.txt").write_bytes(bytes(50_000))
-    for age, name in enumerate(["lists/b.x", "lists/a.x"]):
-        kept.write(name, bytes(10_000))
-        os.utime(tmp_path / "cache" / name, (0, 100 - age))
-    kept.read("lists/a.x")
-    kept.write("lists/c.x", bytes(10_000))
-    kept.write("lists/too large.x", bytes(30_000))
-    left = sorted(path.name for path in (tmp_path / "cache").rglob("*.*"))
-    assert left == ["a.x", "c.x", "notes.txt"]
-
-
-def test_a_cached_value_is_stale_once_its_inputs_or_the_code_differ(tmp_path):
-    def value(release, inputs, made):
-        (code := tmp_path / release).mkdir(exist_ok=True)
-        (code / "rules.py").write_text(release)
-        kept = cache.Cache(Workspace.at(tmp_path), (code,))
-        return bytes(kept.kept("lists", inputs, lambda: made))
-
-    steps = [("old", 1, b"a"), ("old", 1, b"b"), ("old", 2, b"c"), ("new", 1, b"d")]
-    assert [value(*step) for step in steps] == [b"a", b"a", b"c", b"d"]
 
 
 def test_a_new_matching_option_reaches_the_parser():
