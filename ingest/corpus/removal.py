@@ -9,6 +9,7 @@ from litrank.base.workspace import Workspace
 from litrank.ingesting.corpus.catalog import ENDING, Manifest, current_manifests
 from litrank.ingesting.corpus.file_changes import Inputs
 from litrank.ingesting.corpus.folders import full_path
+from litrank.ingesting.corpus.keys import hash64
 from litrank.ingesting.corpus.loose_files import file_paths, file_table, without_files
 from litrank.ingesting.corpus.pipeline import list_skipped
 
@@ -63,11 +64,12 @@ def _by_file_name(inputs: Inputs, given: Path) -> list[Manifest]:
 def _loose_files(inputs: Inputs, given: Path) -> dict[str, set[int]]:
     """For each batch, the keys of its files that have this path or lie in this folder."""
     path, found = str(full_path(given)), {}
+    key = hash64(path)  # Of a file that format 1 read, only this is known.
     for batch in inputs.held.values():
         if batch.source.kind == "articles":
             keys = file_table(inputs.workspace, batch.name)[:, 0].tolist()
             files = zip(keys, file_paths(inputs.workspace, batch.name), strict=True)
-            if leaving := {key for key, file in files if file == path or _is_in(file, path)}:
+            if leaving := {at for at, file in files if at == key or _is_in(file, path)}:
                 found[batch.name] = leaving
     return found
 

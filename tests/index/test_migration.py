@@ -84,6 +84,12 @@ def test_an_input_keeps_its_options_and_its_place(run, old, tmp_path):
     assert (paper.date, paper.url) == ("2004-02-01", "https://pubmed.ncbi.nlm.nih.gov/63/")
 
 
+def test_a_loose_file_can_be_removed_by_the_path_that_it_had(run, old, tmp_path):
+    run("index")
+    folder = Path(stated(tmp_path)["root"], "inputs", "loose")
+    assert "1 loose PMC file(s)" in run("remove", folder / "PMC73.xml").err
+
+
 def test_every_text_stays_searchable_and_the_summary_is_true(run, old, number):
     said = run("index", "-w", "of-tables").err
     # Five passages of two papers, three chapters of a book, and one trial in two tables.
