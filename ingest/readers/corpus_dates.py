@@ -56,7 +56,7 @@ class DateReader:
             year = next(iter(read("year")), "")
             # A spreadsheet turns the month and day `SEP 22` into September 2022.
             whole = [date for date in read("month") if date.startswith(year[:4])]
-            known += [*read("date"), year, *whole, _in_year(year[:4], texts("month"), texts("day"))]
+            known += [*read("date"), year, *whole, in_year(year[:4], texts("month"), texts("day"))]
         entered = map(dates.without_made_up_parts, read("entered"))
         return dates.earliest([dates.earliest(known), *entered])
 
@@ -89,7 +89,7 @@ class DateReader:
         return set(map(proof, self._all_dates()))
 
 
-def _in_year(year: str, months: list[str], days: list[str]) -> str | None:
+def in_year(year: str, months: list[str], days: list[str]) -> str | None:
     """The date of a year and a month such as `9`, `09/22`, `SEP 22`, `22-Sep` or `JUL-DEC`."""
     if not (year and months) or dates.from_text(months[0]):
         return None

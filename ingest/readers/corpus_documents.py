@@ -13,7 +13,7 @@ from litrank.base.fields import KINDS
 from litrank.ingesting.corpus.document import Document, ExportRecord, parse_pmid
 from litrank.ingesting.readers import corpus_values as read
 from litrank.ingesting.readers.corpus_columns import Columns
-from litrank.ingesting.readers.corpus_dates import DateReader
+from litrank.ingesting.readers.corpus_dates import DateReader, in_year
 from litrank.ingesting.readers.pubmed import MARK_OF_TYPE
 
 Maker = Callable[[Sequence[Any]], Document | None]
@@ -42,6 +42,7 @@ def document_maker(columns: Columns, width: int, dates: DateReader, odd: dict[st
     new_document = partial(ExportRecord, export=columns.export.name) if is_export else Document
     ids, titles, texts, types = map(columns.of, ("id", "title", "text", "types"))
     date_places = [] if is_export else columns.of("date", "year")
+    months, days = columns.of("month"), columns.of("day")
     readers = [
         (place, name, convert)
         for part, name, convert in _readers(columns, odd)
@@ -58,6 +59,9 @@ def document_maker(columns: Columns, width: int, dates: DateReader, odd: dict[st
         abstract = [block for at in texts for block in read.blocks(values[at])]
         if is_export:
             date = dates.of_export(columns, values, odd)
+        elif months and date and len(date) == len("2004"):
+            parts = ([read.first_string(values[at]) for at in each] for each in (months, days))
+            date = in_year(date, *parts) or date
         document = new_document(own_id, date, None, title, abstract)
         if columns.ids_are_pmids:
             document.pmid = parse_pmid(own_id) or read.pmid(own_id) or _refuse_pmid(own_id)

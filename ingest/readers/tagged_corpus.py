@@ -51,7 +51,7 @@ def _tidy_ris(fields: _Fields) -> None:
 
 RIS = TaggedFormat(
     "RIS",
-    re.compile(r"\ufeff?([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s|$)"),
+    re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s|$)"),
     re.compile(r"^TY {1,2}-\s", re.MULTILINE),
     first_tag="TY",
     last_tag="ER",
@@ -60,7 +60,7 @@ RIS = TaggedFormat(
 )
 NBIB = TaggedFormat(
     "PubMed's nbib",
-    re.compile(r"\ufeff?(?=.{4}-)([A-Z]{2,4}) *-(?:\s|$)"),
+    re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?:\s|$)"),
     re.compile(r"^PMID- ", re.MULTILINE),
     first_tag="PMID",
     last_tag=None,
@@ -68,7 +68,7 @@ NBIB = TaggedFormat(
 )
 WEB_OF_SCIENCE = TaggedFormat(
     "Web of Science",
-    re.compile(r"\ufeff?([A-Z][A-Z0-9])(?:\s|$)"),
+    re.compile(r"([A-Z][A-Z0-9])(?:\s|$)"),
     re.compile(r"^PT [A-Z]\s*$", re.MULTILINE),
     first_tag="PT",
     last_tag="ER",
@@ -99,9 +99,13 @@ def read_tagged(path: Path, form: TaggedFormat) -> Iterator[RawRecord]:
 
 def _fields_of_records(lines: Iterable[str], form: TaggedFormat) -> Iterator[tuple[int, _Fields]]:
     fields: _Fields = {}
-    start, tag = 0, ""
+    start, tag, width, texts = 0, "", 0, form.export.headings["text"]
     for number, line in enumerate(lines, 1):
-        if found := form.line.match(line):
+        found = form.line.match(line := line.removeprefix("\ufeff"))
+        # A line of an abstract may start with "ER - ", where the record's tags are "ER  - ".
+        if found and tag in texts and found.end() < min(width, len(line.rstrip())):
+            found = None
+        if found:
             tag, line = found[1], line[found.end() :]
         elif line.isspace():
             continue
@@ -111,7 +115,7 @@ def _fields_of_records(lines: Iterable[str], form: TaggedFormat) -> Iterator[tup
                 break
             if fields:
                 yield start, fields
-            start, fields = number, {tag: [text]}
+            start, fields, width = number, {tag: [text]}, found.end()
         elif not fields:  # Between records, databases write headings such as "Record #3 of 18".
             if tag in form.export.headings["title"]:
                 raise DataError(

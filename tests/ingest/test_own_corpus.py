@@ -189,6 +189,19 @@ def test_day_or_month_first(read):
             read("a.csv", text + rest)
 
 
+def test_a_date_may_be_in_three_columns(read):
+    rows = ["2004,6,15", "2004,Jun,", "2004,6.0,15.0", "2004,,", "2004,NA,3", "2004,18,", ",6,15"]
+    table = "Year,Month,Day,Text\n" + "".join(f"{row},a\n" for row in rows)
+    dates = ["2004-06-15", "2004-06", "2004-06-15", "2004", "2004", "2004", None]
+    assert [document.date for document in read("a.csv", table)] == dates
+
+
+def test_a_line_of_an_abstract_may_look_like_a_tag(read):
+    lines = ["TY  - JOUR", "AB  - Tumours were", "ER - negative, with a", "CI - of 2.", "ER -"]
+    [document] = read("a.ris", "\n".join(lines))
+    assert document.abstract == ["Tumours were ER - negative, with a CI - of 2."]
+
+
 def test_unread_columns_are_pointed_out(read, caplog):
     read("a.csv", "id,issued,title,summary\n1,2004,a,b\n")
     assert "'issued', 'summary' is the date, give `date_column=`" in caplog.text
