@@ -24,9 +24,20 @@ def listed_pairs(data, workspace, folder, held_out):
     pairs = pd.read_csv(data / "relations" / "pairs.tsv.gz", sep="\t")
     pairs = pairs[pairs["drug_id"].map(is_held_out) == held_out]
     pairs = pairs.drop_duplicates(["drug_id", "disease_id"], keep=False)
-    for name in ("drug", "disease"):
-        (folder / f"{name}.txt").write_text("\n".join(pairs[name].unique()))
-    lists = ["--key-phrases", folder / "disease.txt", "--targets", folder / "drug.txt"]
+    (folder / "drugs.txt").write_text("\n".join(pairs["drug"].unique()))
+    return with_relations(pairs, folder / "drugs.txt", workspace, folder)
+
+
+def unrelated_pairs(data, workspace, folder):
+    """The significant pairs with the paper's drugs that a model labelled as neither."""
+    pairs = pd.read_csv(data / "relations" / "top20_judged.tsv", sep="\t")
+    drugs = data / "lists" / "all_charlesdrugs.txt"
+    return with_relations(pairs[pairs["kind"] == "N"], drugs, workspace, folder)
+
+
+def with_relations(pairs, drugs, workspace, folder):
+    (folder / "diseases.txt").write_text("\n".join(pairs["disease"].unique()))
+    lists = ["--key-phrases", folder / "diseases.txt", "--targets", drugs]
     found = table("rank", *lists, "--relations", "-w", workspace)
     # Names that are one thing share a row.
     found = found.assign(drug=found["target"].str.split("|")).explode("drug")
@@ -47,6 +58,7 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         pairs = listed_pairs(options.data, options.workspace, Path(scratch), options.held_out)
+        unrelated = unrelated_pairs(options.data, options.workspace, Path(scratch))["relation"]
     if options.rows:
         pairs.to_csv(options.rows, sep="\t", index=False)
     relation, kind = pairs["relation"], pairs["kind"]
@@ -55,6 +67,7 @@ def main():
     print("right:", share(right, decided))
     print("causes found:", share(right & (kind == "causes"), kind == "causes"))
     print("causes right:", share(right & (kind == "causes"), relation == "causes"))
+    print("neither, but with a relation:", share(unrelated != "", unrelated.notna()))
 
 
 if __name__ == "__main__":
