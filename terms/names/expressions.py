@@ -30,13 +30,13 @@ def parse(term: str, phrase: Callable[[str, bool], Query], *, bare_operators: bo
         if len(term) > MAX_TERM_CHARACTERS:
             raise Unsearchable(f"a term may have {MAX_TERM_CHARACTERS:,} characters at most")
         if not is_expression(term, bare_operators=bare_operators):
-            _limit_phrases(term.count("|"))
+            limit_phrases(term.count("|"))
             return phrase(term, False)
         straight = term.translate(_CURLY_QUOTES)
         if straight.count('"') % 2:
             raise Unsearchable("unbalanced double quotes; close the quote, or remove it")
         pieces = _QUOTED_PIECE.findall(_quoted(straight) if bare_operators else straight)
-        _limit_phrases(term.count("|") + sum(piece[0] == '"' for piece in pieces))
+        limit_phrases(term.count("|") + sum(piece[0] == '"' for piece in pieces))
         return _Expression(pieces[::-1], phrase).closed_by(None, 0)
     except Unsearchable as error:
         shown = term if len(term) <= 60 else f"{term[:60]}..."
@@ -49,7 +49,7 @@ def is_expression(term: str, *, bare_operators: bool = False) -> bool:
     return bare_operators and len(term.split()) > 1 and _OPERATOR.search(term) is not None
 
 
-def _limit_phrases(count: int) -> None:
+def limit_phrases(count: int) -> None:
     if count > MAX_PHRASES:
         raise Unsearchable(f"a term may have {MAX_PHRASES:,} synonyms or phrases at most")
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from litrank.base.budget import charge
 from litrank.terms.files.entries import Entry
 from litrank.terms.names import known_symbols as known
-from litrank.terms.names.expressions import MAX_PHRASE_CHARACTERS, MAX_PHRASES, Unsearchable
+from litrank.terms.names.expressions import MAX_PHRASE_CHARACTERS, Unsearchable, limit_phrases
 from litrank.terms.names.ordinary_names import is_ordinary_brand, needing_backing
 from litrank.terms.names.queries import Name, Role, Thing
 from litrank.terms.names.rules import Rules
@@ -77,7 +77,7 @@ class Namer:
     def thing(self, own: Sequence[str], entry: Entry, borrowed: Sequence[Name] = ()) -> Thing:
         """The list or the user gave the `own` names. The `borrowed` come from an alias table."""
         charge("names", len(own) + len(entry.aliases) + len(borrowed))
-        aliases = entry.aliases[:MAX_PHRASES]
+        limit_phrases(len(aliases := entry.aliases))
         long_names = [name.lower() for name in (*own, *aliases) if " " in name or name.islower()]
         names: dict[str, Name] = {}
         dropped: list[Name] = []

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import litrank
 from litrank.base.errors import DataError, UsageError
 from litrank.terms.files.aliases import read_synonyms
 from litrank.terms.files.entries import Entry
@@ -128,3 +129,10 @@ def test_a_wrong_type_or_an_empty_object_is_a_usage_error(source):
     for read in (read_list, read_synonyms):
         with pytest.raises(UsageError):
             read(source)
+
+
+def test_too_many_aliases_are_never_cut_in_silence(indexed, caplog):
+    workspace = indexed([{"id": "1", "title": "liver and name5000"}])
+    targets = {"crowd": [f"name{number}" for number in range(5001)], "and": []}
+    assert list(litrank.rank("liver", targets, all=True, workspace=workspace)["target"]) == ["and"]
+    assert "5,000 synonyms or phrases at most" in caplog.text
