@@ -178,7 +178,6 @@ class OwnRows:
 class ParsedList:
     pages: list[msgspec.Raw]
     """Its `Terms`, a few at a time, so that one name is looked up without decoding them all."""
-    entries: int
     checksum: str
     is_genes: bool
     """Its names have the shape of gene symbols, whether or not they were matched as such."""

@@ -77,9 +77,7 @@ def parse_list(
     terms = [_one_term([term for _, _, term in group]) for group in groups]
     if (is_vocabulary or use == "synonyms") and not matching.literal:
         terms = vocabulary.compared(entries, terms, rules, vocabularies.genes)
-    parsed = ParsedList(
-        paged(terms), len(names.entries), names.checksum, is_genes, genes, problems, kind
-    )
+    parsed = ParsedList(paged(terms), names.checksum, is_genes, genes, problems, kind)
     if is_vocabulary or use == "synonyms":
         index, concepts = vocabulary.indexed(entries, terms)
         parsed = replace(parsed, index=index, concepts=paged(concepts))
