@@ -1,4 +1,4 @@
-"""Notices about how a question's terms were matched. They name only what affects its answer."""
+"""Notices about how a question was read. They name only what affects its answer."""
 
 from collections.abc import Mapping
 from itertools import compress
@@ -22,6 +22,15 @@ _TOP_HITS = 20
 _FEW_DOCUMENTS = 10
 _MOST_CHECKED, _MOST_SUGGESTED = 200, 5
 _MUCH_MORE, _LEAST_MORE = 1.25, 5
+
+
+def on_left_out(undated: int, vague: int) -> None:
+    kinds = {
+        "undated document(s)": undated,
+        "document(s) dated only by a year or month that lies partly outside it": vague,
+    }
+    if parts := [f"{count:,} {kind}" for kind, count in kinds.items() if count]:
+        notice(f"the window leaves out {', and '.join(parts)}")
 
 
 def on_readings(readings: Mapping[str, Reading]) -> None:

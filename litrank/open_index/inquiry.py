@@ -286,8 +286,4 @@ class Inquiry:
         undated = documents.undated().total
         vague = documents.vaguely_dated(self.selection.since, self.selection.until)
         self.recording.facts["left_out"] = {"undated": undated, "vaguely_dated": vague}
-        if undated or vague:
-            notice(
-                f"the window leaves out {undated:,} undated document(s), and {vague:,} "
-                "dated only by a year or month that lies partly outside it"
-            )
+        advice.on_left_out(undated, vague)

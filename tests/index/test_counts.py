@@ -59,7 +59,8 @@ def test_what_a_window_leaves_out_is_reported(run, workspace):
     undated = sum(not record["date"] for record in RECORDS)
     vague = sum(record["date"] in ("2001", "2004", "2004-06") for record in RECORDS)
     result = run("count", "cell", "--from", "2001-02", "--until", "2004-06-20", "-w", workspace)
-    assert f"{undated} undated document(s), and {vague} dated only" in result.err
+    assert f"{undated} undated document(s), and {vague} document(s) dated only" in result.err
+    assert "dated only" not in run("count", "cell", "--until", "2004", "-w", workspace).err
 
 
 def test_pyserini_opens_the_index_and_plain_lucene_agrees(workspace):
