@@ -11,6 +11,7 @@ from litrank.base.errors import DataError, UsageError, collecting_notices, notic
 from litrank.base.fields import CONTENT_FIELDS
 from litrank.base.options import TermSource
 from litrank.base.question import Matching, Selection
+from litrank.indexing.lucene.commits import require_index
 from litrank.indexing.lucene.jvm import start_early
 from litrank.indexing.search.scope import Scope, filtered, whole_index
 from litrank.indexing.search.searcher import Searcher
@@ -46,6 +47,7 @@ _NO_VOCABULARIES = (
 def ask(
     index: Opened, command: str, selection: Selection, *, with_table: bool = True
 ) -> Iterator["Inquiry"]:
+    require_index(index.workspace)  # Or a list would be cached in a folder that is no workspace.
     start_early(index.workspace.index)
     with collecting_notices() as notices, ExitStack() as resources:
         inquiry = Inquiry(

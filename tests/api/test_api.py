@@ -211,3 +211,12 @@ def test_java_that_was_started_without_lucene_is_named(workspace):
         import jnius, litrank
         litrank.count("PTEN", workspace=sys.argv[1])"""
     assert "Java was started in this process without Lucene" in python(script, workspace)
+
+
+def test_a_question_before_the_first_build_does_not_stand_in_its_way(run, tmp_path):
+    (tmp_path / "workspace" / "vocabularies").mkdir(parents=True)
+    (tmp_path / "workspace" / "vocabularies" / "genes.tsv").write_text("G1\tNANOG|ENK\n")
+    (tmp_path / "own.csv").write_text("id,title\n1,NANOG in asthma\n")
+    for asked in ("rank asthma --targets genes", "check genes", "count asthma", "reproduce"):
+        run(*asked.split(), code=1)
+    assert litrank.index("own.csv") == 1
