@@ -182,7 +182,9 @@ def _cluster(address: str, count: int | None, budget: int | None) -> Iterator[Wo
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise UsageError("`scheduler=` needs Dask; install it with `make cluster`") from None
+        raise UsageError(
+            "`scheduler=` needs Dask; run `make cluster`, or `pip install distributed`"
+        ) from None
     with ExitStack() as stack:
         try:
             client = stack.enter_context(Client(address, timeout=20, set_as_default=False))

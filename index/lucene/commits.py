@@ -101,7 +101,7 @@ def require_index(workspace: Workspace) -> None:
     if workspace.is_outdated():
         raise DataError(
             f"{workspace.root}: written by an earlier release; run `litrank index` once to "
-            "bring it up to date"
+            "bring it up to date, unless it is a snapshot that you keep for that release"
         )
     if not is_published(workspace):
         _require_rights(workspace)

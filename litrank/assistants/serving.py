@@ -12,7 +12,9 @@ from litrank.base.errors import UsageError
 def mcp(*, workspace: WorkspaceOption = None) -> None:
     """Answer an assistant on standard input and output, by the Model Context Protocol."""
     if not find_spec("mcp_types"):  # Version 2 of the SDK brings this, and version 1 does not.
-        raise UsageError("this needs the protocol's SDK, mcp 2; install it with `make mcp`")
+        raise UsageError(
+            "this needs the protocol's SDK; run `make mcp`, or `pip install 'mcp==2.*'`"
+        )
     from litrank.assistants.protocol import answer_until_closed
 
     # Java may write to standard output until the process ends, so that is never given back.

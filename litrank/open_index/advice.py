@@ -56,6 +56,11 @@ def on_typed(scope: Scope, term: Terms, known: Vocabularies) -> None:
         notice(f"{text!r} matches no document; check its spelling, the window and the filters")
     if count < _FEW_DOCUMENTS and term.are_unknown[0]:
         _suggest([text], known)
+    elif term.are_unknown[0] and not ({"|", "*"} & set(text) or known.read(text, None).choices):
+        notice(
+            f"{text!r} is in no vocabulary, so only those words count, in whatever sense; "
+            "add other names with |"
+        )
 
 
 def on_plurals(scope: Scope, term: Terms, plural: Terms) -> None:

@@ -143,4 +143,7 @@ def _report(parsed: ParsedList, reader: Reader, repeats: int, *, decided: bool) 
 
 
 def unclear(name: str, reading: Reading) -> str:
-    return f"{name!r} is matched as typed; for an entry with all its names, give {reading.advice}"
+    return (
+        f"{name!r} is matched as typed; to count its other names too, give its full name, "
+        f"or an id if you mean {reading.advice}"
+    )

@@ -162,6 +162,12 @@ def test_an_entry_can_be_typed_back(index, vocabulary):
         assert index.count(row.target) == row.target_count or row.target == "CAD"
 
 
+def test_a_typed_name_that_is_unknown_is_said_to_be(run, workspace):
+    assert "'part' is in no vocabulary, so only" in run("count", "part", "-w", workspace).err
+    for deliberate in ('"part"', "part|whole", "par*", "CAD"):
+        assert "so only" not in run("count", deliberate, "-w", workspace).err
+
+
 def test_a_result_says_how_names_were_read(run, workspace, tmp_path):
     (tmp_path / "list.txt").write_text(
         "SEROQUEL\nQUETIAPINE FUMARATE\nquetiapine\nmetfromin\nGATA4\n"
