@@ -57,6 +57,7 @@ def writing_part(
         config.setUseCompoundFile(False)
         writer = lucene("index.IndexWriter")(open_directory(path), config)
         try:
+            # A segment is merged only until it has half the largest size.
             words = FilterWriter(text_bytes, merged_bytes=min(index_bytes, _LARGEST_MERGE // 2))
             yield (documents := DocumentWriter(writer, words))
             writer.commit()
