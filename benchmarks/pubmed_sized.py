@@ -9,8 +9,8 @@ from bench import HUGE, documents_in, first_use, remember_cache, size_of
 from figures import sooner, timed, under
 from measure import BenchmarkError, litrank, typical
 
-# Bytes for a generated document: in an input, in the corpus, and in the index with the cache.
-_INPUT_BYTES, _CORPUS_BYTES, _INDEX_BYTES = 500, 560, 600
+# Bytes for a generated document: in an input, in the corpus, and what `index` wants to be free.
+_INPUT_BYTES, _CORPUS_BYTES, _INDEX_BYTES = 500, 560, 800
 
 
 def huge(bench):
