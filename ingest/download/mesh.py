@@ -125,13 +125,24 @@ def drugs(descriptors: Path, supplement: Path, salts: Collection[str]) -> list[H
         and (_has_drug_name(record) or drug_actions.intersection(_ACTIONS(record)))
     ]
     named = [_corrected(drug) for drug in found if (drug.id, drug.name) not in _NO_DRUGS]
-    return one_entry_a_drug(named, salts, taken)
+    return list(map(_under_its_drug_name, one_entry_a_drug(named, salts, taken)))
 
 
 def _corrected(drug: Heading) -> Heading:
     wrong = _DRUGS["wrong_names"]
     drug = replace(drug, aliases=tuple(name for name in drug.aliases if name not in wrong))
     return _with_more_names(drug, _DRUGS["more_names"])
+
+
+def _under_its_drug_name(drug: Heading) -> Heading:
+    """The supplement often keeps the code or chemist's name that a drug had before its INN."""
+    if drug.id.startswith("C") and any(map(str.isdigit, drug.name)):
+        official = _DRUGS["more_names"].get(drug.name, ())
+        for name in drug.aliases:
+            if _is_like_an_inn(name) or (name in official and _PLAIN_WORD.fullmatch(name)):
+                others = (alias for alias in drug.aliases if alias != name)
+                return replace(drug, name=name, aliases=(drug.name, *others))
+    return drug
 
 
 def _with_more_names(heading: Heading, names: dict[str, list[str]]) -> Heading:
@@ -143,10 +154,12 @@ def _has_drug_name(record: Element) -> bool:
     # The supplement writes an INN in lower case and a brand with a capital.
     names = (key[1].lower(), *terms_of(record))
     return (
-        key in _MORE_DRUGS
-        or any(name.endswith(_STEMS) and _PLAIN_WORD.fullmatch(name) for name in names)
-        or bool(_HAS_OFFICIAL_NAME(record))
+        key in _MORE_DRUGS or any(map(_is_like_an_inn, names)) or bool(_HAS_OFFICIAL_NAME(record))
     )
+
+
+def _is_like_an_inn(name: str) -> bool:
+    return name.endswith(_STEMS) and bool(_PLAIN_WORD.fullmatch(name))
 
 
 def _is_class(record: Element, name: str) -> bool:

@@ -87,7 +87,7 @@ def test_a_drug_needs_an_action_or_a_drugs_name(mirror):
         record("C5", "zorbitane|Zorbistat=TRD", action="D3"),
         record("C6", "ABC protocol", action="D2", scr_class="2"),
     )
-    assert names("drugs") == ["Lithium", "Ataluren", "newtinib", "XY-1", "zorbitide"]
+    assert names("drugs") == ["Lithium", "Ataluren", "newtinib", "newzumab", "zorbitide"]
 
 
 def test_a_drug_and_its_salts_are_one_entry(mirror):
@@ -101,7 +101,6 @@ def test_a_drug_and_its_salts_are_one_entry(mirror):
         record("C4", "zorbidinium bromide", action="D2"),
         record("C5", "dimethyl fumarate", action="D2"),
         record("C6", "titanium citrate", action="D2"),
-        record("C7", "AZD 6244"),
     )
     found = entries("drugs")
     assert {name: (entry.aliases, entry.other_ids) for name, entry in found.items()} == {
@@ -110,9 +109,28 @@ def test_a_drug_and_its_salts_are_one_entry(mirror):
         "zorbidinium bromide": (("zorbidinium",), ()),
         "dimethyl fumarate": ((), ()),
         "titanium citrate": ((), ()),
-        "AZD 6244": (("selumetinib",), ()),
     }
     assert found["newtinib"].trade_names == ("Newvec",)
+
+
+def test_a_drug_that_mesh_lists_by_a_code_or_formula_is_shown_by_its_name(mirror):
+    serve(
+        mirror,
+        record("D10", "Vitamin B 12|zorbiprofen", "D03.1", "D2"),
+        record("C1", "1,5-anhydro-1-thioglucitol|TS 071|newgliflozin"),
+        record("C2", "MYK-461", action="D2"),
+        record("C3", "XY 12|Zorbistat|desmethylnewtinib", action="D2"),
+        record("C4", "zorbitane|oldtinib"),
+        record("C5", "technetium Tc 99m bicisate", action="D2"),
+    )
+    assert {name: entry.aliases for name, entry in entries("drugs").items()} == {
+        "Vitamin B 12": ("zorbiprofen",),
+        "newgliflozin": ("1,5-anhydro-1-thioglucitol", "TS 071"),
+        "mavacamten": ("MYK-461",),
+        "XY 12": ("Zorbistat", "desmethylnewtinib"),
+        "zorbitane": ("oldtinib",),
+        "technetium Tc 99m bicisate": ("technetium bicisate",),
+    }
 
 
 def test_concepts_and_marks_are_the_same_when_downloaded_as_in_the_xml(mirror):
