@@ -22,7 +22,7 @@ def check_relations(page):
     page.get_by_label("relation", exact=True).select_option("causes")
     expect(page.locator("td.target button")).to_have_text(["quellin"])
     page.locator("td.target button").click()
-    page.click("text=What the badges mean")
+    page.click(".legend >> text=What the badges mean")
     expect(page.locator(".legend dd").nth(1)).to_contain_text("as a cause")
     expect(page.locator(".reading dd")).to_have_text(["8", "6", "2"])
     expect(page.locator(".reading blockquote")).to_contain_text(f"quellin-induced gout {MARKUP}")

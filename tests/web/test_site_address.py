@@ -25,14 +25,14 @@ def test_each_tab_keeps_its_form_result_and_options(site):
     field(site, "Linked through (B)").select_option(label="Paste a list…")
     field(site, "Linked through (B), pasted").fill("tamoxifen\nnonesuch")
     field(site, "Until").fill("2005")
-    site.check("text=Only those in no paper")
-    site.check("text=Check against the papers")
+    site.get_by_label("Only those in no paper").check()
+    site.get_by_label("Check against the papers").check()
     search(site)
     expect_targets(site, "tramadol")
     expect(site.locator(".account summary")).to_have_text(["1 significant", "1 unknown"])
     site.click(".bar")
     expect(site.locator(".path summary").first).to_contain_text("tamoxifen → tramadol: 100% of")
-    site.click("text=in later papers: 7 shared")
+    site.click(".path summary >> text=in later papers: 7 shared")
     expect(site.locator(".path:last-child article h3")).to_have_text(
         ["Tramadol for breast cancer"] * 5
     )
