@@ -71,7 +71,7 @@ def test_two_names_are_unticked_while_the_server_is_slow(site):
     expect_targets(site, "tamoxifen", "trastuzumab")
     expect(site.locator(".names").get_by_label("ogivri")).to_be_focused()
     assert site.locator(".opened").bounding_box()["y"] == pytest.approx(top, abs=2)
-    site.locator(".names").get_by_label("herceptin").check()
+    site.locator(".names").get_by_label("herceptin").click()
     expect(joint_count(site, "trastuzumab")).to_have_text("25")
     site.get_by_label("Match trastuzumab: ogivri again").click()
     expect(joint_count(site, "trastuzumab")).to_have_text("31")
@@ -89,7 +89,8 @@ def test_an_unticked_name_leaves_the_topic_and_other_rows_alone(site):
     counts = site.locator("td[data-label='joint count']")
     expect(counts).to_have_text(["18", "6"])
     site.locator("td.target button").first.click()
-    site.get_by_label("ogivri (6)").uncheck()
+    # Not `uncheck`, which looks at the box again, when the answer may have replaced it.
+    site.get_by_label("ogivri (6)").click()
     expect(counts).to_have_text(["12", "6"])
     expect(site.locator(".cells tr:last-child td").first).to_have_text("18")
 
