@@ -60,8 +60,8 @@ function openedRow(data, place, view, server) {
       {},
       contingency(counts, [target, key, other]),
       againstChance(counts[0], value("expected_count")),
-      relationOf(data, place),
       server ? matchedNames(target, value("matched_as") ?? "", server) : "",
+      relationOf(data, place), // It comes later, and must not move the boxes.
       details((name) => !/^(ab|bc|later)_/.test(name) && !(server && name === "matched_as")),
     );
     const papers = counts[0] ? source("direct", 0, [target, key]) : { load: async () => ({ counts, papers: [] }) };

@@ -18,7 +18,7 @@ function scatterPlot({ data, text, value, places, width, goTo }) {
     if (text("known", at) === "yes") return ["known answer", ORANGE];
     if (data.weak.has(at)) return ["not significant", GREY];
     const relation = text("relation", at);
-    return Object.hasOwn(RELATION_COLOURS, relation) ? [relation, RELATION_COLOURS[relation]] : [data.relations ? "no verdict" : "significant", BLUE];
+    return Object.hasOwn(RELATION_COLOURS, relation) ? [relation, RELATION_COLOURS[relation]] : [data.relations && data.relations !== "pending" ? "no verdict" : "significant", BLUE];
   }
   plot.path([[threshold, 0], [threshold, up.high]], { class: "threshold" });
   for (const at of shown.toReversed()) plot.dot(at, point(at), data.weak.has(at) ? 2.5 : 4, groupOf(at)[1], text("target", at));

@@ -36,9 +36,9 @@ async function readRelations(data, server) {
 // An element that shows `content()` as soon as the papers have been read.
 function onceRead(data, tag, content) {
   if (data.relations !== "pending") return make(tag, {}, ...content());
-  const element = make(tag, {}, make("span", { className: "about" }, "reading…"));
+  const element = make(tag, {}, badge("reading…"));
   const fill = () => element.replaceChildren(...content());
-  data.reading.then(fill, () => element.replaceChildren("not read"));
+  data.reading.then(fill, () => element.replaceChildren(badge("not read")));
   return element;
 }
 

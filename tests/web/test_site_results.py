@@ -79,6 +79,18 @@ def test_two_names_are_unticked_while_the_server_is_slow(site):
     expect(joint_count(site, "trastuzumab")).to_have_text("25")
 
 
+def test_rows_and_names_stay_in_place_when_the_relations_come(site):
+    held(site, "**/relations")
+    visit(site, RANKING + "&view.sort=-rank&view.open=trastuzumab")
+    key, names = site.locator(".key > span:has(i)"), site.locator(".names")
+    place = "names => names.getBoundingClientRect().top + scrollY"
+    before, waiting = names.evaluate(place), key.all_inner_texts()
+    release(site)
+    expect(key).to_have_text(["treats"])
+    assert names.evaluate(place) == pytest.approx(before, abs=2)
+    assert waiting == ["significant"]
+
+
 def test_an_unticked_name_leaves_the_topic_and_other_rows_alone(site):
     rows = '"ogivri"|"tamoxifen"\n"ogivri"|"tramadol"'
     visit(
