@@ -80,6 +80,24 @@ def test_an_upload_says_what_it_is_and_offers_its_columns(site):
     assert "column" not in site.url
 
 
+def test_a_search_that_waits_for_an_upload_says_so_until_that_ends(site):
+    held(site, "**/api/lists*")
+    earlier = held(site, "**/table")
+    with site.expect_request("**/table"):
+        site.goto(RANKING)
+    field(site, "What to rank").select_option(label="Upload a file…")
+    upload(site, "a.pdf", b"%PDF-1.4\n\xff")
+    site.click("#ask")
+    earlier[0].continue_()  # Its answer must not end the wait.
+    site.wait_for_selector(".row")
+    assert site.text_content("#status") == "Searching…"
+    assert site.locator("#answer[inert] .row").count() > 0
+    release(site)
+    expect(site.locator(".targets .reading-of")).to_contain_text("a.pdf is ")
+    expect(site.locator("#status")).to_be_empty()
+    assert site.locator("#answer:not([inert]) .row").count() > 0
+
+
 def test_only_a_name_that_is_rarer_than_a_near_one_is_taken_for_misspelt(client):
     names = ["Aspirin", "quinone", "other"]
     reading = client.post("site/names", json={"terms": names}).json()

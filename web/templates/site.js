@@ -1,6 +1,7 @@
 // The address is the only state. Controls write it, and `follow` shows what it says.
 const WRONG_QUESTION = [400, 404, 413, 422]; // Asking it again would not help.
 const answers = new Map(); // Each tab's latest, so that coming back to it costs nothing.
+const waits = {}; // What the page waits for. An answer and an upload may end in either order.
 let shown = null; // The result on the page.
 let asking = new AbortController();
 let uploadsEnded;
@@ -49,9 +50,11 @@ function clearResult() {
 }
 
 // A result that is being replaced takes no clicks. While only names are unticked, it still does.
-function setBusy(isBusy, isInert = isBusy) {
+function setWaits(changes) {
+  const { answer, upload, isTick } = Object.assign(waits, changes);
+  const isBusy = answer || upload;
   element("answer").ariaBusy = String(isBusy);
-  element("answer").inert = element("take").inert = isInert;
+  element("answer").inert = element("take").inert = upload || (answer && !isTick);
   element("status").textContent = isBusy ? "Searching…" : "";
 }
 
@@ -88,7 +91,7 @@ async function follow({ isNew = false, isTick = false } = {}) {
   element("error").hidden = true;
   element("corpus").ariaBusy = "true";
   if (!isAsked || shown?.form !== form) clearResult();
-  setBusy(isAsked, isAsked && !isTick);
+  setWaits({ answer: isAsked, upload: false, isTick });
   try {
     if (!isAsked) showWelcome(form, signal);
     else if (!isNew && shown?.follow && isFor(shown.answer, question)) shown.follow();
@@ -96,7 +99,7 @@ async function follow({ isNew = false, isTick = false } = {}) {
       if (isNew || !isFor(answers.get(form), question)) answers.set(form, { ...(await answerTo(`site/${form.command}/table`, question, signal)), question });
       const [answer, requests, putBack] = [answers.get(form), new AbortController(), keptPlace()];
       clearResult();
-      setBusy(false);
+      setWaits({ answer: false });
       element("answer").style.minHeight = "";
       shown = { form, answer, requests, follow: showResult(form, answer, requests.signal) };
       element("take").hidden = false;
@@ -108,7 +111,7 @@ async function follow({ isNew = false, isTick = false } = {}) {
     clearResult();
     complain(error);
   }
-  setBusy(false);
+  setWaits({ answer: false });
   showCorpus();
 }
 
@@ -122,10 +125,13 @@ function tick(name, isUsed) {
 
 element("question").onsubmit = async (event) => {
   event.preventDefault();
-  const tab = event.target.name;
+  const { signal } = asking;
+  setWaits({ upload: true });
   await uploadsEnded();
+  if (signal.aborted) return; // The reader has gone elsewhere meanwhile.
+  setWaits({ upload: false });
   const { form, question, isAsked, values, view } = stateInAddress();
-  if (form.command !== tab || !event.target.reportValidity()) return;
+  if (!event.target.reportValidity()) return;
   if (!Object.keys(values).length) return complain({ message: "Type a topic first.", status: 400 });
   const isSame = same(values, question);
   if (isAsked) setAddress(addressOf(form, question, { view })); // Back then gives the old form too.
