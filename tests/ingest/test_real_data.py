@@ -129,6 +129,15 @@ def test_every_pmc_sample_is_read(shared_data, tmp_path):
     assert not (tmp_path / "workspace" / "skipped.tsv").exists()
 
 
+def test_diabetes_treatments_lead_for_hypoglycemia(shared_data, tmp_path):
+    assert litrank.index(shared_data / "abstracts.jsonl.gz", workspace=tmp_path) == 50_198
+    drugs = shared_data / "lists" / "all_charlesdrugs.txt"
+    top = litrank.rank("hypoglycemia", drugs, top=10, workspace=tmp_path)["target"]
+    assert top.str.contains("INSULIN|GLI|GLY|PREMEAL|METFORMIN|TIDE|LANTUS|AMIDE").sum() >= 8, list(
+        top
+    )
+
+
 @pytest.mark.parametrize(
     ("title", "least"), [("protein-coding genes", 0.80), ("diseases", 0.66), ("chemicals", 0.84)]
 )

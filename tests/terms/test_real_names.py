@@ -67,12 +67,6 @@ def test_the_drugs_in_use_are_known(index, shared_data):
     assert table["read_as"].notna().sum() >= 0.9 * len(names)
 
 
-def test_diabetes_treatments_lead_for_hypoglycemia(index, shared_data):
-    top = index.rank("hypoglycemia", shared_data / "lists" / "all_charlesdrugs.txt", top=10)
-    treatments = "INSULIN|GLI|GLY|PREMEAL|METFORMIN|TIDE|LANTUS|AMIDE"
-    assert top["target"].str.contains(treatments).sum() >= 8, list(top["target"])
-
-
 def test_the_papers_experiments_run(index, shared_data, caplog):
     table = index.reproduce(lists=shared_data / "lists")
     assert len(table) == 110
